@@ -1,0 +1,1 @@
+//! Suites that run the sBPF binary.
