@@ -163,7 +163,8 @@ impl<'a> Header<'a> {
         let delimiter = char::from(self.delimiter);
         let unclosed = line.source.contains('\n') && line.source.matches('"').count() % 2 == 1;
         unclosed
-            || later_lines.any(|text| text.contains(delimiter) && text.split(delimiter).any(is_number))
+            || later_lines
+                .any(|text| text.contains(delimiter) && text.split(delimiter).any(is_number))
     }
 
     fn record(&self, line: &Line, columns: &[Column]) -> Result<Record, SheetError> {
@@ -190,7 +191,13 @@ impl<'a> Header<'a> {
                                    the separator, or give the column a name.";
                     return Err(line.refuse(text, problem));
                 }
-                None => return Err(SheetError::unknown_column(self.line.number, heading, columns)),
+                None => {
+                    return Err(SheetError::unknown_column(
+                        self.line.number,
+                        heading,
+                        columns,
+                    ));
+                }
             }
         }
         Ok(Record {

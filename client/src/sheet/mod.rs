@@ -166,8 +166,9 @@ impl<'a> Row<'a> {
         }
         match &cell.number {
             Some(number) => Ok(number.clone()),
-            None => (self.sheet.amount(index, &cell.text))
-                .map_err(|error| SheetError::at(line, error)),
+            None => {
+                (self.sheet.amount(index, &cell.text)).map_err(|error| SheetError::at(line, error))
+            }
         }
     }
 

@@ -1,0 +1,179 @@
+//! The parts that words play in a request, and finding the longest known phrase.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use super::{
+    chinese, english,
+    lexer::{Atom, atoms},
+    refusal::Cause,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Number,
+    Asset,
+    /// A recipient, by its index in the vocabulary.
+    Name(usize),
+    /// An address, or an unknown name where a recipient belongs.
+    Stranger,
+    Unknown,
+    /// An instruction to pay.
+    Pay,
+    /// "sent": an instruction after "I want", and a report without it.
+    Participle,
+    Want,
+    /// Politeness that makes a question an instruction.
+    Request,
+    To,
+    From,
+    Of,
+    In,
+    Is,
+    And,
+    /// The speaker or the listener.
+    Me,
+    My,
+    /// Somebody else, as a subject.
+    They,
+    /// Somebody else, as an object.
+    Them,
+    Their,
+    Possessive,
+    Article,
+    Title,
+    Relation,
+    Account,
+    /// Announces the recipient.
+    Payee,
+    /// Announces the amount.
+    Sum,
+    /// A Chinese measure word, between a number and its asset.
+    Measure,
+    /// Starts a note and is not part of it.
+    For,
+    /// A thing that people pay for, which is a note on its own.
+    Purpose,
+    /// "invoice": a note after the amount, and the thing being sent before it.
+    Document,
+    /// Harmless anywhere.
+    Polite,
+    /// Harmless in a sentence that has a verb of paying.
+    Filler,
+    /// Harmless before the request, but could withdraw it afterwards.
+    Preamble,
+    /// Ends a clause.
+    Stop,
+    Question,
+    Minus,
+    /// Quotes and brackets.
+    Mark,
+    /// Rules out a payment, even from inside a note.
+    Never(Cause),
+    /// Rules out a payment, but is ordinary in a note.
+    OnlyInNote(Cause),
+}
+
+impl Role {
+    pub fn is_person(self) -> bool {
+        matches!(self, Role::Name(_) | Role::Stranger)
+    }
+}
+
+/// Comma-separated phrases. In each, `a|b` is a choice, and a final `?` makes a slot optional.
+pub(super) type Entries = &'static [(Role, &'static str)];
+
+const PUNCTUATION: &[(Role, &str)] = &[
+    (Role::Stop, ",.;:!。、\n"),
+    (Role::Question, "?"),
+    (Role::Minus, "-"),
+    (Role::Mark, "\"'()[]`@"),
+    (Role::And, "&"),
+    (Role::To, "→"),
+    (Role::Polite, "🙏🙂😊😀👍🎉❤\u{fe0f}"),
+    (Role::Asset, "$€£¥₹₩₽₿◎¢"),
+    (Role::Never(Cause::Vague), "~≈<>≤≥±%+*×÷"),
+    (Role::Never(Cause::Negated), "❌🚫⛔"),
+];
+
+pub(super) static LEXICON: LazyLock<Phrases<Role>> = LazyLock::new(|| {
+    let mut lexicon = Phrases::default();
+    for &(role, symbols) in PUNCTUATION {
+        for symbol in symbols.chars() {
+            lexicon.insert(&symbol.to_string(), role);
+        }
+    }
+    for (role, phrase) in phrases() {
+        lexicon.insert(&phrase, role);
+    }
+    lexicon
+});
+
+fn phrases() -> impl Iterator<Item = (Role, String)> {
+    let entries = english::ENTRIES.iter().chain(chinese::ENTRIES);
+    entries.flat_map(|&(role, patterns)| {
+        let phrases = patterns.split(',').flat_map(expand);
+        phrases.map(move |phrase| (role, phrase))
+    })
+}
+
+fn expand(pattern: &str) -> Vec<String> {
+    let mut phrases = vec![String::new()];
+    for slot in pattern.split_whitespace() {
+        let optional = slot.ends_with('?').then_some("");
+        let choices = slot.trim_end_matches('?').split('|').chain(optional);
+        phrases = choices
+            .flat_map(|choice| phrases.iter().map(move |start| format!("{start} {choice}")))
+            .collect();
+    }
+    phrases
+}
+
+/// Phrases with a meaning each, matched atom by atom so that none is found inside a word.
+pub(super) struct Phrases<T> {
+    meanings: HashMap<Vec<String>, T>,
+    longest: usize,
+}
+
+impl<T> Default for Phrases<T> {
+    fn default() -> Self {
+        Phrases {
+            meanings: HashMap::new(),
+            longest: 0,
+        }
+    }
+}
+
+impl<T: Copy> Phrases<T> {
+    /// Returns the meaning that the phrase had before, if any.
+    pub fn insert(&mut self, phrase: &str, meaning: T) -> Option<T> {
+        let key = key(&atoms(phrase));
+        self.longest = self.longest.max(key.len());
+        self.meanings.insert(key, meaning)
+    }
+
+    /// The longest phrase that `atoms` starts with, as `(length, meaning)`.
+    pub fn longest_at(&self, atoms: &[Atom]) -> Option<(usize, T)> {
+        let key = key(&atoms[..self.longest.min(atoms.len())]);
+        (1..=key.len())
+            .rev()
+            .find_map(|length| Some((length, *self.meanings.get(&key[..length])?)))
+    }
+}
+
+fn key(atoms: &[Atom]) -> Vec<String> {
+    atoms.iter().map(|atom| atom.folded.clone()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_phrase_has_two_roles() {
+        let mut seen = Phrases::default();
+        let clashes: Vec<_> = phrases()
+            .filter(|(role, phrase)| seen.insert(phrase, *role).is_some_and(|old| old != *role))
+            .collect();
+        assert_eq!(clashes, []);
+    }
+}

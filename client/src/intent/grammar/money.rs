@@ -1,0 +1,151 @@
+//! Finds the one amount and its asset.
+
+use super::{
+    lexicon::Role,
+    note::Parts,
+    refusal::{Cause, refuse},
+    tokens::{Token, role_at, role_before},
+};
+use crate::{
+    amount::{Amount, AmountError},
+    intent::{IntentError, Vocabulary},
+    text::fold,
+};
+
+/// Ways to write one currency, which may appear together: "$5 USD".
+const SAME_CURRENCY: [&str; 3] = [
+    "$,us$,usd,dollar,dollars,us dollars,buck,bucks,美元,美金",
+    "◎,sol,sols,solana",
+    "¥,元,块,块钱,人民币,rmb,cny",
+];
+
+/// Marks the words that only their place shows to be money: "a SOL", and a ticker after a number.
+pub(super) fn mark(tokens: &mut [Token]) {
+    let mut has_number = tokens.iter().any(|token| token.role == Role::Number);
+    for index in 0..tokens.len() {
+        let before_asset = role_at(tokens, index + 1) == Role::Asset;
+        let token = &mut tokens[index];
+        let value = match token.text.to_lowercase().as_str() {
+            "a" | "an" => "1",
+            "half" | "半" => "0.5",
+            _ => continue,
+        };
+        if before_asset && !has_number {
+            (token.role, token.value, has_number) = (Role::Number, value.parse().ok(), true);
+        }
+    }
+    let Some(number) = tokens.iter().position(|token| token.role == Role::Number) else {
+        return;
+    };
+    let has_asset = role_before(tokens, number) == Role::Asset;
+    let after = number + 1 + usize::from(role_at(tokens, number + 1) == Role::Measure);
+    if let Some(token) = tokens.get_mut(after)
+        && token.role == Role::Unknown
+        && token.text.len() > 1
+        && token.text.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && !has_asset
+    {
+        token.role = Role::Asset;
+    }
+}
+
+pub(super) fn find(
+    parts: &Parts,
+    vocabulary: &Vocabulary,
+) -> Result<(Amount, Option<String>), IntentError> {
+    let tokens = &parts.request;
+    let mut numbers = (0..tokens.len()).filter(|&index| tokens[index].role == Role::Number);
+    let index = numbers.next().ok_or_else(|| refuse("names no amount"))?;
+    if let Some(second) = numbers.next() {
+        return Err(Cause::Several.at(tokens[second].text));
+    }
+    let number = &tokens[index];
+    let amount = (number.value.clone()).ok_or_else(|| Cause::BadNumber.at(number.text))?;
+    check_sign(tokens, index)?;
+    let after = index + 1 + usize::from(role_at(tokens, index + 1) == Role::Measure);
+    if role_before(tokens, index) != Role::Asset && role_at(tokens, after) != Role::Asset {
+        check_bare(parts, index, after)?;
+    }
+    Ok((amount, asset(parts, vocabulary)?))
+}
+
+/// A dash may part a name from the amount, but only with space after it.
+fn check_sign(tokens: &[Token], index: usize) -> Result<(), IntentError> {
+    let start = index - usize::from(role_before(tokens, index) == Role::Asset);
+    let Some(dash) = (start.saturating_sub(1)..index).find(|&at| tokens[at].role == Role::Minus)
+    else {
+        return Ok(());
+    };
+    if tokens[dash].span.end < tokens[dash + 1].span.start && role_before(tokens, dash).is_person()
+    {
+        return Ok(());
+    }
+    Err(AmountError::unreadable(&format!("-{}", tokens[index].text)).into())
+}
+
+/// A number with no asset beside it could be a time, an account or a count of something.
+fn check_bare(parts: &Parts, index: usize, after: usize) -> Result<(), IntentError> {
+    use Role::*;
+    let tokens = &parts.request;
+    let next = role_at(tokens, after);
+    let lead_in = (tokens[..index].iter().rev())
+        .map(|token| token.role)
+        .find(|role| !matches!(role, Stop | Mark | Is | Of | Minus | Polite | Request | For));
+    let fits_before = lead_in.map_or(next == To, |role| {
+        role.is_person() || matches!(role, Pay | Them | Sum)
+    });
+    let fits_after = tokens.get(after).is_none_or(|token| match token.role {
+        To | From | Stop | Mark | Question => true,
+        For => !token.is_capitals() && !parts.starts_note(token),
+        Polite | Request | In | And => !token.is_capitals(),
+        Pay => !token.text.is_ascii(),
+        _ => false,
+    });
+    if !fits_before || !fits_after {
+        return Err(Cause::NotAnAmount.at(tokens[index].text));
+    }
+    // "Send ada 5 for lunch in WIF" must not be paid in the policy's own asset.
+    for note in &parts.notes {
+        let ticker = note.iter().enumerate().find(|&(at, token)| {
+            matches!(token.role, Unknown | Stranger)
+                && (token.is_capitals() || role_before(note, at) == In)
+        });
+        if let Some((_, token)) = ticker {
+            return Err(Cause::UnclearAsset.at(token.text));
+        }
+    }
+    Ok(())
+}
+
+fn asset(parts: &Parts, vocabulary: &Vocabulary) -> Result<Option<String>, IntentError> {
+    let is_asset = |token: &&Token| token.role == Role::Asset;
+    let aliases: Vec<String> = vocabulary.assets.iter().map(|alias| fold(alias)).collect();
+    let written: Vec<&str> = parts
+        .request
+        .iter()
+        .filter(is_asset)
+        .map(|t| t.text)
+        .collect();
+    let chosen = written.iter().find(|text| aliases.contains(&fold(text)));
+    let chosen = chosen.or(written.first()).copied();
+    let agrees = |other: &str| {
+        let pair = [fold(chosen.unwrap_or_default()), fold(other)];
+        pair[0] == pair[1]
+            || pair.iter().all(|name| aliases.contains(name))
+            || (SAME_CURRENCY.iter())
+                .any(|names| pair.iter().all(|name| names.split(',').any(|n| n == name)))
+    };
+    // Chinese units of one character, such as 分, are common inside other words.
+    let in_notes = (parts.notes.iter().flatten().filter(is_asset))
+        .map(|token| token.text)
+        .filter(|text| text.chars().count() > 1);
+    match written
+        .iter()
+        .copied()
+        .chain(in_notes)
+        .find(|text| !agrees(text))
+    {
+        Some(other) => Err(Cause::UnclearAsset.at(other)),
+        None => Ok(chosen.map(str::to_owned)),
+    }
+}

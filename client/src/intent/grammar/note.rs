@@ -1,0 +1,177 @@
+//! Parts a sentence into the request and its notes. A note is the only free text.
+
+use std::ops::Range;
+
+use super::{
+    lexicon::Role,
+    refusal::Cause,
+    tokens::{Token, role_at, role_before},
+};
+use crate::intent::IntentError;
+
+pub(super) struct Parts<'a> {
+    /// Each note leaves one `For` token in its place.
+    pub request: Vec<Token<'a>>,
+    pub notes: Vec<Vec<Token<'a>>>,
+}
+
+pub(super) fn split<'a>(tokens: &[Token<'a>]) -> Result<Parts<'a>, IntentError> {
+    let mut parts = Parts {
+        request: Vec::new(),
+        notes: Vec::new(),
+    };
+    let mut index = 0;
+    while let Some(token) = tokens.get(index) {
+        let Some(note) = parts.note_at(tokens, index)? else {
+            parts.request.push(token.clone());
+            index += 1;
+            continue;
+        };
+        parts.request.push(Token {
+            role: Role::For,
+            ..token.clone()
+        });
+        index = note.end;
+        parts.notes.push(tokens[note].to_vec());
+    }
+    Ok(parts)
+}
+
+impl Parts<'_> {
+    /// The notes as they were written.
+    pub fn note(&self, text: &str) -> Option<String> {
+        let written = self.notes.iter().filter_map(|note| {
+            let mut words = note.iter().filter(|token| token.role != Role::Mark);
+            let first = words.next()?;
+            let last = words
+                .rfind(|token| token.role != Role::Request)
+                .unwrap_or(first);
+            Some(&text[first.span.start..last.span.end])
+        });
+        Some(written.collect::<Vec<_>>().join(", ")).filter(|note| !note.is_empty())
+    }
+
+    /// Whether the token is the first word of a note, as "coffee" is in "5 coffee".
+    pub fn starts_note(&self, token: &Token) -> bool {
+        let mut firsts = self.notes.iter().filter_map(|note| note.first());
+        firsts.any(|first| first.span == token.span)
+    }
+
+    fn has(&self, wanted: impl Fn(Role) -> bool) -> bool {
+        self.request.iter().any(|token| wanted(token.role))
+    }
+
+    fn has_amount(&self) -> bool {
+        self.has(|role| role == Role::Number)
+    }
+
+    fn note_at(&self, tokens: &[Token], index: usize) -> Result<Option<Range<usize>>, IntentError> {
+        let token = &tokens[index];
+        let next = tokens.get(index + 1);
+        let after_amount = self.has_amount();
+        let start = match token.role {
+            Role::For if next.is_some_and(|next| matches!(next.text, ":" | "：")) => index + 2,
+            Role::For => index + 1,
+            Role::Purpose if after_amount => index,
+            Role::Purpose => return Ok(Some(index..index + 1)),
+            Role::Document if after_amount && is_numbered(&tokens[index + 1..]) => index,
+            Role::Document => return Err(Cause::Incoming.at(token.text)),
+            _ => return Ok(None),
+        };
+        // "Make a transfer for 5 SOL" names the amount, but "pay ada for 5 SOL" buys it.
+        if !after_amount && matches!(role_at(tokens, start), Role::Number | Role::Asset) {
+            let mut before = tokens[..index].iter();
+            if before.any(|token| token.role == Role::Pay && is_noun_phrase(token)) {
+                return Ok(Some(start..start));
+            }
+            if ends_note(tokens, start) {
+                return Err(Cause::NotAnAmount.at(token.text));
+            }
+        }
+        let first_free = start.max(index + 1);
+        let end = (first_free..tokens.len())
+            .find(|&at| ends_note(tokens, at) || self.resumes_request(tokens, at))
+            .unwrap_or(tokens.len());
+        if !after_amount {
+            check_leading(&tokens[start..end])?;
+        }
+        Ok(Some(start..end))
+    }
+
+    /// Whether the token supplies something that the request still lacks.
+    fn resumes_request(&self, tokens: &[Token], at: usize) -> bool {
+        match tokens[at].role {
+            Role::Pay | Role::Want | Role::Request | Role::Me => !self.has_amount(),
+            Role::To => !self.has(Role::is_person) && leads_to(tokens, at, Role::is_person),
+            _ => false,
+        }
+    }
+}
+
+fn is_noun_phrase(verb: &Token) -> bool {
+    let mut words = verb.text.split_whitespace();
+    words.any(|word| ["a", "the"].contains(&word.to_lowercase().as_str()))
+}
+
+fn is_numbered(after: &[Token]) -> bool {
+    let mut words = after.iter().take(2);
+    words.any(|token| token.text.contains(|c: char| c.is_ascii_digit()))
+}
+
+/// Whether a token with a wanted role is governed by the one at `at`.
+fn leads_to(tokens: &[Token], at: usize, wanted: impl Fn(Role) -> bool) -> bool {
+    let after = &tokens[at + 1..];
+    let mut governed = after.iter().take(modifiers(after) + 1);
+    governed.any(|token| wanted(token.role))
+}
+
+fn modifiers(tokens: &[Token]) -> usize {
+    let is_modifier = |token: &&Token| {
+        use Role::*;
+        matches!(
+            token.role,
+            Article | Title | Relation | My | Mark | Account | Of
+        )
+    };
+    tokens.iter().take_while(is_modifier).count()
+}
+
+/// A note stops at its clause's end, and wherever a second payment could be starting.
+fn ends_note(tokens: &[Token], at: usize) -> bool {
+    let is_name = |role| matches!(role, Role::Name(_));
+    let (previous, next) = (role_before(tokens, at), role_at(tokens, at + 1));
+    match tokens[at].role {
+        Role::Stop | Role::Question => true,
+        Role::Asset => next == Role::Number,
+        Role::Number => {
+            next == Role::Asset || next == Role::Measure && role_at(tokens, at + 2) == Role::Asset
+        }
+        Role::And => {
+            matches!(
+                next,
+                Role::Number | Role::Pay | Role::To | Role::Request | Role::Sum
+            ) || leads_to(tokens, at, is_name) && !previous.is_person()
+        }
+        Role::To if previous == Role::Number => leads_to(tokens, at, Role::is_person),
+        Role::To | Role::Pay => leads_to(tokens, at, is_name),
+        Role::From => leads_to(tokens, at, |role| is_name(role) || role == Role::Account),
+        _ => false,
+    }
+}
+
+/// Before the amount, free text could hide the sentence's real subject or verb.
+fn check_leading(note: &[Token]) -> Result<(), IntentError> {
+    let unknown = |token: &&Token| token.role == Role::Unknown && token.text.is_ascii();
+    let hidden = note.iter().find(|token| {
+        token.role.is_person() || matches!(token.role, Role::They | Role::To | Role::Participle)
+    });
+    let flagged = note.iter().find_map(|token| match token.role {
+        Role::OnlyInNote(cause) => Some(cause.at(token.text)),
+        _ => None,
+    });
+    let stray = hidden.or_else(|| note.iter().filter(unknown).nth(1));
+    match flagged.or_else(|| stray.map(|token| Cause::UnknownWord.at(token.text))) {
+        Some(refusal) => Err(refusal),
+        None => Ok(()),
+    }
+}

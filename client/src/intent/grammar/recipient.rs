@@ -1,0 +1,95 @@
+//! Finds the one recipient, and makes sure that the money goes to them.
+
+use super::{
+    lexicon::Role::{self, *},
+    refusal::{Cause, refuse},
+    tokens::{Token, expects_recipient, governor, role_at, role_before},
+};
+use crate::{
+    intent::{IntentError, Vocabulary},
+    text::fold,
+};
+
+pub(super) fn find(tokens: &[Token], vocabulary: &Vocabulary) -> Result<String, IntentError> {
+    for index in 0..tokens.len() {
+        check_direction(tokens, index)?;
+    }
+    let mut people = tokens.iter().filter(|token| token.role.is_person());
+    let person = people.next().ok_or_else(|| refuse("names no recipient"))?;
+    let differs = |other: &&Token| {
+        other.role != person.role || other.role == Stranger && fold(other.text) != fold(person.text)
+    };
+    if let Some(other) = people.find(differs) {
+        return Err(Cause::Several.at(other.text));
+    }
+    let is_paid = (0..tokens.len()).any(|index| {
+        let role = tokens[index].role;
+        (role.is_person() || matches!(role, Them | Their)) && expects_recipient(&tokens[..index])
+    });
+    if !is_paid && !is_list_entry(tokens) {
+        return Err(Cause::UnclearRecipient.at(person.text));
+    }
+    Ok(match person.role {
+        Name(index) => vocabulary.names[index].clone(),
+        _ => person.text.to_owned(),
+    })
+}
+
+/// "ada: 5 SOL", with no verb or preposition to say otherwise.
+fn is_list_entry(tokens: &[Token]) -> bool {
+    let roles = tokens.iter().map(|token| token.role);
+    let mut words = roles.filter(|role| !matches!(role, Stop | Mark | Minus | Polite | Request));
+    words.next().is_some_and(Role::is_person)
+        && words.all(|role| matches!(role, Number | Measure | Asset | For | Account))
+}
+
+fn check_direction(tokens: &[Token], index: usize) -> Result<(), IntentError> {
+    let token = &tokens[index];
+    let (before, after) = (&tokens[..index], &tokens[index + 1..]);
+    let is_object = expects_recipient(before);
+    let next = role_at(after, 0);
+    let cause = match token.role {
+        Me if is_object => Cause::Incoming,
+        My if governor(before) == To && next == Account => Cause::Incoming,
+        Name(_) | Stranger | Them | Their | Relation if governor(before) == From => Cause::Incoming,
+        Name(_) | Stranger | Them | They if !is_object && pays_in_clause(after) => Cause::Incoming,
+        // 向 ada 要 5 SOL asks her for it.
+        Name(_) | Stranger | Them if is_object && next == Want => Cause::Incoming,
+        Name(_) | Stranger | Them if next == And && joins_another(&after[1..]) => Cause::Several,
+        Name(_) | Stranger if next == Possessive && role_at(after, 1) != Account => {
+            Cause::UnclearRecipient
+        }
+        Their if next != Account => Cause::UnclearRecipient,
+        Relation if !describes_recipient(tokens, index) => Cause::UnclearRecipient,
+        _ => return Ok(()),
+    };
+    Err(cause.at(token.text))
+}
+
+fn pays_in_clause(after: &[Token]) -> bool {
+    (after
+        .iter()
+        .take_while(|token| !matches!(token.role, Stop | And)))
+    .any(|token| matches!(token.role, Pay | To | Participle))
+}
+
+/// Whether what follows "and" is another recipient, and not another clause.
+fn joins_another(after: &[Token]) -> bool {
+    match role_at(after, 0) {
+        Me => !matches!(role_at(after, 1), Want | Pay),
+        role => matches!(role, Them | Their | My | To | Stop),
+    }
+}
+
+/// "My friend ada" and "ada, my friend" are ada. "Her friend" is somebody else.
+fn describes_recipient(tokens: &[Token], index: usize) -> bool {
+    let name_follows = (tokens[index + 1..].iter())
+        .find(|token| !matches!(token.role, Relation | Title | Stop | Is | Mark | Possessive))
+        .is_some_and(|token| token.role.is_person());
+    let start = (tokens[..index].iter())
+        .rposition(|token| !matches!(token.role, My | Article | Relation | Possessive));
+    let name_precedes = start.is_some_and(|start| {
+        matches!(tokens[start].text, "," | "，" | "(") && role_before(tokens, start).is_person()
+    });
+    name_follows || name_precedes
+}
