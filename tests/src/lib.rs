@@ -1,1 +1,13 @@
-//! Suites that run the sBPF binary.
+//! A harness that runs Purser's sBPF binary: the committed one, or the file that `PURSER_SO` names.
+
+mod chain;
+mod cluster;
+mod instructions;
+mod tokens;
+mod world;
+
+pub use chain::*;
+pub use cluster::*;
+pub use instructions::*;
+pub use tokens::*;
+pub use world::*;

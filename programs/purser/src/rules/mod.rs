@@ -3,6 +3,9 @@
 //! Clients call the same function for dry runs and explanations.
 
 pub mod assets;
+mod cost;
+
+pub use cost::compute_units;
 
 use crate::errors::{ensure, PurserError, Ruling};
 use crate::keys::same;

@@ -1,0 +1,3 @@
+//! The program's promises, checked against its sBPF binary.
+
+mod payments;
