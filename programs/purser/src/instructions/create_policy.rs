@@ -54,6 +54,7 @@ pub fn handle(ctx: Context<CreatePolicy>, new: NewPolicy) -> Result<()> {
     policy.index = vault.policies_created;
     policy.vault = accounts.vault.key();
     policy.agent = new.agent;
+    policy.created_slot = Clock::get()?.slot;
     policy.ring = Ring::with_capacity(new.capacity());
     policy.apply(&new.settings)?;
     match &accounts.mint {

@@ -21,6 +21,8 @@ pub struct Policy {
     pub agent: Pubkey,
     /// Rises with each edit that a stale one could undo.
     pub revision: u64,
+    /// How far back a node's history must reach to hold every payment.
+    pub created_slot: u64,
     pub limits: Limits,
     pub ring: Ring,
     token: Token,
