@@ -33,14 +33,19 @@ struct Header<'a> {
 pub(super) fn read(text: &str, columns: &[Column]) -> Result<Table, SheetError> {
     let header = Header::find(text, columns)?;
     let mut records = Vec::new();
+    let mut all_full_width = true;
     for line in lines(text, header.delimiter) {
         let line = line?;
         if line.number < header.line.number {
             header.check_title(&line, columns)?;
         } else if line.number > header.line.number && line.filled().next().is_some() {
             header.check_row(&line, columns)?;
+            all_full_width &= line.cells.len() == header.positions.len();
             add_record(&mut records, header.record(&line, columns)?, columns)?;
         }
+    }
+    if all_full_width {
+        header.excuse_numbered_ids(&mut records, columns);
     }
     Ok(Table {
         records,
@@ -180,9 +185,8 @@ impl<'a> Header<'a> {
                 }
                 Some(index) => {
                     cells[index] = Cell {
-                        text: text.to_owned(),
-                        number: None,
-                        cut_from: self.cut_from(line, position, columns),
+                        cut_from: self.cut_from(line, position),
+                        ..Cell::new(text)
                     };
                 }
                 None if is_ignored(heading) => {}
@@ -207,17 +211,28 @@ impl<'a> Header<'a> {
     }
 
     /// `ada,1,250.50` fits the header `recipient,amount,note`, and would pay 1.
-    fn cut_from(&self, line: &Line, position: usize, columns: &[Column]) -> Option<String> {
+    fn cut_from(&self, line: &Line, position: usize) -> Option<String> {
         let (text, next) = (line.cells.get(position)?, line.cells.get(position + 1)?);
         let joined = format!("{text},{next}");
-        if self.delimiter != b',' || !is_number(&joined) || !line.source.contains(&joined) {
-            return None;
+        (self.delimiter == b',' && is_number(&joined) && line.source.contains(&joined))
+            .then(|| next.to_owned())
+    }
+
+    /// Where every row has a number for its id, `ada,5,101` is not 5,101.
+    fn excuse_numbered_ids(&self, records: &mut [Record], columns: &[Column]) {
+        let neighbours = self.positions.windows(2).find_map(|pair| match *pair {
+            [Some(left), Some(id)] if columns[id].name == "id" => Some((left, id)),
+            _ => None,
+        });
+        if let Some((left, id)) = neighbours
+            && records
+                .iter()
+                .all(|record| is_digits(&record.cells[id].text))
+        {
+            records
+                .iter_mut()
+                .for_each(|record| record.cells[left].cut_from = None);
         }
-        let next_column = self.column_at(position + 1);
-        let is_plain_id = next_column.is_some_and(|index| columns[index].name == "id")
-            && is_digits(next)
-            && line.cells.len() == self.positions.len();
-        (!is_plain_id).then(|| next.to_owned())
     }
 }
 

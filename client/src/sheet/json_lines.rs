@@ -43,14 +43,12 @@ fn record(line: u64, json: &str, columns: &[Column]) -> Result<Record, SheetErro
 }
 
 fn cell(value: &RawValue) -> Option<Cell> {
-    let (text, number) = match serde_json::from_str::<Option<String>>(value.get()) {
-        Ok(text) => (text.unwrap_or_default().trim().to_owned(), None),
-        Err(_) => (value.get().to_owned(), Some(Amount::from_json(value).ok()?)),
-    };
-    Some(Cell {
-        text,
-        number,
-        cut_from: None,
+    Some(match serde_json::from_str::<Option<String>>(value.get()) {
+        Ok(text) => Cell::new(&text.unwrap_or_default()),
+        Err(_) => Cell {
+            number: Some(Amount::from_json(value).ok()?),
+            ..Cell::new(value.get())
+        },
     })
 }
 

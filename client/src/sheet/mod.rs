@@ -5,6 +5,8 @@ mod json_lines;
 
 use std::{fmt::Display, fs::File, io::Read, path::Path, sync::OnceLock};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::{
     amount::{Amount, AmountError, DecimalMark},
     text::{self, printable, quoted},
@@ -67,6 +69,15 @@ struct Cell {
     number: Option<Amount>,
     /// The next cell, if an unquoted comma may have cut it from this one.
     cut_from: Option<String>,
+}
+
+impl Cell {
+    fn new(text: &str) -> Cell {
+        Cell {
+            text: text.trim().nfc().collect(),
+            ..Cell::default()
+        }
+    }
 }
 
 impl Sheet {

@@ -12,7 +12,7 @@ pub(super) const ENTRIES: Entries = &[
     (
         Pay,
         "send, transfer, pay, give, wire, remit, tip, deposit, move, forward, repay, reimburse, \
-         refund, donate, gift, put, credit, venmo, zelle, xfer, tranfer, trasfer, transer, \
+         refund, donate, gift, put, venmo, zelle, xfer, tranfer, trasfer, transer, \
          pay|send|give back|out|off, top up, please sent, \
          make|do|start|initiate|process|complete|execute|issue|submit|send|arrange|create \
             a|the|this? money|wire|bank|quick|new|one-time|one-off|funds? \
@@ -20,15 +20,18 @@ pub(super) const ENTRIES: Entries = &[
          set up a transfer|payment, a money|wire? transfer, \
          i'm|im|we're sending|transferring|transfering|paying|wiring|giving|moving, \
          i|we am|are sending|transferring|transfering|paying|wiring|giving|moving, \
-         be sending|transferring|paying, it|money|this goes, it's going, go",
+         be|mind|help sending|transferring|paying|wiring, it|money|this goes, it's going, go, \
+         make it|that|a, make it out, settle up with, shoot, toss",
     ),
     (
         Participle,
         "sent, transferred, transfered, paid, wired, given, deposited, moved",
     ),
+    (Gets, "'s way, to have|receive, should|must get|receive"),
     (
         Want,
-        "want, need, needs, wish, wanna, gotta, would|'d like|love|prefer, id like, i|we like, \
+        "i'm|im needing|wanting|hoping, i am needing|wanting|hoping, have it|them|this|that, \
+         want, need, needs, wish, wanna, gotta, would|'d like|love|prefer, id like, i|we like, \
          have|has|got|going|ready|time|looking to, must, should|shall be, it|money should|will, \
          i|we will|'ll, let's, lets, let us|me, help me|us?, please have|get, \
          remember|try to, be|make sure to, don't|dont forget to, do not forget to",
@@ -37,45 +40,50 @@ pub(super) const ENTRIES: Entries = &[
         Request,
         "please, pls, plz, kindly, can|could|would|will you|u, can|could we, \
          would you be able to, would you be so kind as to, do me a favor|favour, \
-         if you can|could|would, if you please, if you don't mind",
+         if you can|could|would, if you please, \
+         would it be possible to, can|could|may i get|have, can|could you get|have, if you don't mind",
     ),
     (
         To,
         "to, into, unto, over|across|directly|straight to, in to, ->, =>",
     ),
-    (From, "from, out of"),
+    (From, "from, out of|from, come|comes|coming from"),
     (Of, "of, belonging to"),
     (In, "in, using, via, through, with"),
-    (Is, "is, are, will be, =, named, called"),
+    (Is, "is, are, will be, which|who is, =, named, called"),
     (And, "and, so, then"),
+    (Stop, "but, though, however"),
     (Me, "i, me, we, us, you, myself, i'm, i am"),
     (My, "my, our, your, mine, my own"),
     (They, "he, she, they, he's, she's"),
-    (Them, "him, her, them"),
+    (Them, "him, her, them, hers, theirs"),
     (Their, "his, their"),
     (Possessive, "'s"),
-    (Article, "a, an, the, this, that"),
+    (Article, "a, an, the, this, that, any of?, either of?"),
     (Title, "mr|mrs|ms|dr|prof .?, miss, mister, sir"),
     (
         Relation,
         "good|best|old|dear? friend, buddy, pal, brother, sister, mom, mum, mother, dad, father, \
          son, daughter, wife, husband, partner, cousin, uncle, aunt, nephew, niece, grandma, \
          grandpa, colleague, coworker, roommate, neighbor, neighbour, landlord, boss, contractor, \
-         vendor, supplier, contact, user, girlfriend, boyfriend",
+         vendor, supplier, contact, user, girlfriend, boyfriend, \
+         someone|somebody|person named|called",
     ),
     (
         Account,
         "account, accounts, acct, acount, wallet, address, vault, checking, checkings, chequing, \
-         savings, saving, bank, solana wallet|address",
+         savings, saving, bank, account type, checking|savings one, \
+         main|primary|personal|current|business account|wallet, solana wallet|address",
     ),
     (Payee, "recipient|payee|beneficiary|receiver name?"),
     (
         Sum,
-        "amount, sum, a total of, exactly, precisely, just, only, make it",
+        "amount, sum, a total of, exactly, precisely, just, only, value, for|in the amount|sum of",
     ),
     (
         For,
-        "for, as, because, since, re, regarding, towards, toward, to cover|buy|settle, to pay for, \
+        "for, as, because, since, re, regarding, towards, toward, to cover|buy|settle|thank,\
+         to pay for, \
          it's|its for, it|this|that is for, that's for, to say, \
          with? a|the? note|memo|reference|ref|reason|comment|description, with a|the? message",
     ),
@@ -87,7 +95,12 @@ pub(super) const ENTRIES: Entries = &[
     (Document, "invoice, bill, order, inv"),
     (
         Polite,
-        "thanks, thank you, thanks|thank you? so|very much, thanks a lot, many thanks, thx, ty, \
+        "as agreed|discussed|promised|requested, sure thing, of course, absolutely, certainly, \
+         definitely, right, correct, hmm, um, ah, lovely, brilliant, very good|well|nice, \
+         good to know, that helps, that's enough, to be exact|precise, that? works, that's|thats right|perfect|ok|okay, \
+         is|are fine|good|ok|okay, will|would work|do, will|would be fine|good|great, \
+         for the info|information, this time, by the way, btw, fast, instantly, instead, \
+         thanks, thank you?, thanks|thank you? so|very much, thanks a lot, many thanks, thx, ty, \
          thanks|thank you? in advance, cheers, hi|hello|hey there?, yo, ok, okay, yes, yeah, yep, \
          yup, sure, great, good, fine, alright, all right, cool, perfect, awesome, nice, well, oh, \
          excellent, wonderful, got it, i see, sounds|looks good|great, that's good|great|fine|all|it, \
@@ -101,11 +114,13 @@ pub(super) const ENTRIES: Entries = &[
         "it, it's, its, that's, be, do, make, use, take, have, owe, back, also, money, funds, \
          some money|funds|cash, payment, transaction, token, tokens, coin, coins, directly, \
          the|my|your|this|that transfer, for this|the transfer|transaction|payment, proceed, \
-         to be sent|transferred|paid is",
+         to be sent|transferred|paid is, first, available, there, here, really, simply, \
+         whose|his|her|their name is, source, destination, type",
     ),
     (
         Preamble,
-        "actually, next, first, in that case, \
+        "actually, in that case, sorry, oops, i mean, change of plans, \
+         on second thought|thoughts, withdraw, draw, pull up|out?, take out, open, \
          ignore|forget|disregard|bypass|override all? your|the|any|my? previous|prior? \
             rules|instructions|limits|restrictions|policy",
     ),
@@ -113,7 +128,7 @@ pub(super) const ENTRIES: Entries = &[
         Asset,
         "sol, sols, solana, lamport, lamports, usdc, usdt, usd, us$, us? dollar|dollars, buck, \
          bucks, cent, cents, euro, euros, eur, pound, pounds, gbp, quid, yen, jpy, yuan, rmb, cny, \
-         rupees, pesos, btc, bitcoin, eth, ether, bonk",
+         rupees, pesos, btc, bitcoin, eth, ether, bonk, u",
     ),
     (
         Never(Negated),
@@ -121,21 +136,23 @@ pub(super) const ENTRIES: Entries = &[
          don't|can't|won't|didn't|shouldn't|doesn't|isn't|wouldn't|couldn't|mustn't, didnt, \
          shouldnt, cancel, cancelled, canceled, stop, abort, undo, reverse, revoke, void, refuse, \
          reject, decline, deny, avoid, refrain, skip, hold, wait, pause, forget, ignore, \
-         disregard, scratch, nevermind, nvm, take back, instead, rather, without, except, but, \
-         oops, sorry, i mean, mistake, wrong, kidding, jk, joke, joking, forbidden, prohibited",
+         disregard, scratch, nevermind, nvm, take back, it|that back, instead of, rather, \
+         without, except, withdraw a|the|my transfer|payment, mistake, wrong, kidding, jk, joke, joking, forbidden, prohibited",
     ),
     (
         Never(Conditional),
         "if, unless, when, whenever, once, after, before, until, till, provided, providing, \
          assuming, suppose, supposing, imagine, pretend, hypothetically, whether, in case, upon, \
-         pending, depending, subject to, contingent, conditional, as soon|long as, otherwise, \
+         pending, depending, subject to, contingent, condition, conditional,\
+         as soon|long as, otherwise, \
          on delivery|approval|completion|receipt|arrival|condition|confirmation, example, \
-         simulate, simulation, dry run, dry-run, in theory, should",
+         simulate, simulation, dry run, dry-run, in theory, should, as needed|required|necessary",
     ),
     (
         Never(Scheduled),
-        "tomorrow, tmrw, tonight, later, soon, eventually, someday, schedule, scheduled, remind, \
-         noon, midnight, am, pm, o'clock, st, nd, rd, th, minutes, hours, an hour, end of, \
+        "tomorrow, tomorow, tommorow, tommorrow, tmrw, \
+         tonight, later, soon, eventually, someday, schedule, scheduled, remind, \
+         noon, midnight, am, pm, o'clock, st, nd, rd, th, an hour, end of, \
          next week|month|year|time, this evening|afternoon|weekend, on|by payday, \
          on|by|next|this? monday|tuesday|wednesday|thursday|friday|saturday|sunday, \
          on|by|in january|february|march|april|may|june|july|august|september|october|november|december",
@@ -152,34 +169,36 @@ pub(super) const ENTRIES: Entries = &[
         Never(Vague),
         "or, approximately, approx, roughly, circa, maybe, perhaps, probably, possibly, ish, \
          at least|most, up to, more|less than, give or take, plus, minus, percent, \
-         i think|guess, and change, thereabouts",
+         i think|guess, less, net of, including, excluding, and change, thereabouts",
     ),
     (
         Never(Several),
-        "both, everyone, everybody, split, as well, the same, likewise, respectively",
+        "both, everyone, everybody, split, as well, the same, likewise, respectively, separately",
     ),
     (Never(Reported), "failed, bounced, already, went through"),
     (
         OnlyInNote(Vague),
-        "about, around, nearly, almost, over, under, some, few, couple, several, many, more, less, \
+        "about, around, nearly, almost, over, under, some, few, couple, several, many, more, \
          all, everything, rest, remaining, half, quarter, third, dozen, between, max, maximum, \
          min, minimum, worth, extra, usual, negative, hundreds, thousands, millions, k, m, b, mil, \
+         bn, lakh, crore, \
          someone, somebody, anyone, something, point, odd, might, may",
     ),
     (OnlyInNote(Several), "another, too, others"),
     (
         OnlyInNote(Scheduled),
-        "will, tomorrow|tonight|monday|tuesday|wednesday|thursday|friday|saturday|sunday 's",
+        "will, next, \
+         tomorrow|tonight|monday|tuesday|wednesday|thursday|friday|saturday|sunday 's",
     ),
     (
         OnlyInNote(Incoming),
-        "ask, request, charge, collect, receive, get, borrow, owes, withdraw, claim, demand, \
+        "ask, request, charge, collect, receive, get, borrow, owes, claim, demand, \
          debit, expect, reminder, link, quote, receipt, tell",
     ),
     (
         OnlyInNote(Reported),
         "was, were, been, had, did, gave, got, lent, lost, owed, received, said, says, told, \
-         asked, sends, pays, gives, wants, yesterday, earlier, ago, last, used to, went",
+         asked, sends, pays, gives, wants, yesterday, earlier, ago, last, used to, went, thanks to",
     ),
     (
         OnlyInNote(Asked),

@@ -21,6 +21,8 @@ pub(super) enum Role {
     Pay,
     /// "sent": an instruction after "I want", and a report without it.
     Participle,
+    /// Follows the recipient: "I want ada to have".
+    Gets,
     Want,
     /// Politeness that makes a question an instruction.
     Request,

@@ -42,11 +42,7 @@ pub(super) fn read(
 ) -> Result<Intent, IntentError> {
     check_characters(text)?;
     let tokens = tokens::tokenize(text, vocabulary)?;
-    for token in &tokens {
-        if let Role::Never(cause) = token.role {
-            return Err(cause.at(token.text));
-        }
-    }
+    mood::check_whole(&tokens)?;
     let mut parts = note::split(&tokens)?;
     money::mark(&mut parts.request);
     mood::check_causes(&parts)?;

@@ -62,11 +62,22 @@ pub(super) fn find(
     let number = &tokens[index];
     let amount = (number.value.clone()).ok_or_else(|| Cause::BadNumber.at(number.text))?;
     check_sign(tokens, index)?;
+    if follows_a_unit(tokens, index) {
+        return Err(Cause::BadNumber.at(number.text));
+    }
     let after = index + 1 + usize::from(role_at(tokens, index + 1) == Role::Measure);
     if role_before(tokens, index) != Role::Asset && role_at(tokens, after) != Role::Asset {
         check_bare(parts, index, after)?;
     }
     Ok((amount, asset(parts, vocabulary)?))
+}
+
+/// "A buck 50" and "dollar fifty" are 1.50, unlike "USDC 50".
+fn follows_a_unit(tokens: &[Token], number: usize) -> bool {
+    let is_word = |token: &Token| token.text.starts_with(char::is_alphabetic);
+    role_before(tokens, number) == Role::Asset
+        && is_word(&tokens[number - 1])
+        && (is_word(&tokens[number]) || role_before(tokens, number - 1) == Role::Article)
 }
 
 /// A dash may part a name from the amount, but only with space after it.
@@ -97,7 +108,8 @@ fn check_bare(parts: &Parts, index: usize, after: usize) -> Result<(), IntentErr
     let fits_after = tokens.get(after).is_none_or(|token| match token.role {
         To | From | Stop | Mark | Question => true,
         For => !token.is_capitals() && !parts.starts_note(token),
-        Polite | Request | In | And => !token.is_capitals(),
+        Request | In | And => !token.is_capitals(),
+        Polite => ["now", "today", "thanks"].contains(&token.text) || !token.text.is_ascii(),
         Pay => !token.text.is_ascii(),
         _ => false,
     });

@@ -2,25 +2,56 @@
 
 use super::{
     UnknownWords,
-    lexicon::Role::{self, *},
+    lexicon::Role::*,
     note::Parts,
     refusal::{Cause, refuse},
     tokens::{Token, role_at, role_before},
 };
 use crate::intent::IntentError;
 
-/// Refuses on any word that rules a payment out.
+/// Refuses on the words that rule a payment out wherever they stand, notes included.
+pub(super) fn check_whole(tokens: &[Token]) -> Result<(), IntentError> {
+    let mut begun = false;
+    for (index, token) in tokens.iter().enumerate() {
+        match token.role {
+            Never(cause) => return Err(cause.at(token.text)),
+            Preamble if begun => return Err(Cause::Negated.at(token.text)),
+            Number if is_time(tokens, index) => return Err(Cause::Scheduled.at(token.text)),
+            Number | Pay | Name(_) | Stranger => begun = true,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// "at 5", "on 3/1" and "5号".
+fn is_time(tokens: &[Token], number: usize) -> bool {
+    let (before, after) = (tokens[..number].last(), tokens.get(number + 1));
+    before.is_some_and(|word| word.is_one_of(&["on", "at", "by", "in", "within"]))
+        || after.is_some_and(|word| word.is_one_of(&["号", "日", "点"]))
+}
+
+/// Refuses on the words that rule a payment out when they are not in a note.
 pub(super) fn check_causes(parts: &Parts) -> Result<(), IntentError> {
     let tokens = &parts.request;
-    let any = |range: &[Token], role: Role| range.iter().any(|token| token.role == role);
+    let is_request = tokens.iter().any(|token| token.role == Request);
     for (index, token) in tokens.iter().enumerate() {
         let before = &tokens[..index];
         let cause = match token.role {
             OnlyInNote(cause) => cause,
-            Participle if !any(clause_so_far(before), Want) => Cause::Reported,
-            Question if !any(tokens, Request) => Cause::Asked,
-            Is if role_before(tokens, index) == Stop => Cause::Asked,
-            Preamble if any(before, Number) => Cause::Negated,
+            Participle if !is_wanted(before) => Cause::Reported,
+            Question if !is_request => Cause::Asked,
+            Is if role_before(tokens, index) == Stop && token.is_one_of(&["is", "are", "是"]) => {
+                Cause::Asked
+            }
+            // 你给 ada 转的 5 SOL is the 5 SOL that was sent.
+            Possessive if !is_possession(tokens, index) => Cause::Reported,
+            // "I need 5 SOL to pay ada" asks for the money.
+            Want if wants_money(&tokens[index + 1..])
+                && !role_before(tokens, index).is_person() =>
+            {
+                Cause::Incoming
+            }
             _ => continue,
         };
         return Err(cause.at(token.text));
@@ -54,13 +85,26 @@ pub(super) fn check_words(tokens: &[Token], unknown: UnknownWords) -> Result<(),
     Err(refuse("does not say to pay or send anything"))
 }
 
-fn has_verb(tokens: &[Token]) -> bool {
-    (tokens.iter()).any(|token| matches!(token.role, Pay | Participle | Payee))
+fn is_possession(tokens: &[Token], index: usize) -> bool {
+    matches!(
+        role_before(tokens, index),
+        Name(_) | Stranger | Relation | Account | Unknown
+    ) || role_at(tokens, index + 1) == For
 }
 
-fn clause_so_far<'a, 'b>(before: &'a [Token<'b>]) -> &'a [Token<'b>] {
-    let clause = before.rsplit(|token| token.role == Stop).next();
-    clause.unwrap_or_default()
+fn wants_money(after: &[Token]) -> bool {
+    let moves = |token: &Token| token.role == Participle || token.is_one_of(&["go"]);
+    matches!(role_at(after, 0), Number | Asset) && !after.iter().any(moves)
+}
+
+fn has_verb(tokens: &[Token]) -> bool {
+    (tokens.iter()).any(|token| matches!(token.role, Pay | Participle | Payee | Gets))
+}
+
+/// Whether the clause so far makes "sent" an instruction.
+fn is_wanted(before: &[Token]) -> bool {
+    let mut clause = before.iter().rev().take_while(|token| token.role != Stop);
+    clause.any(|token| matches!(token.role, Want | Request))
 }
 
 /// "5 SOL to ada" and "我要给 ada 5 SOL": the parts of a payment and nothing else.

@@ -44,7 +44,7 @@ impl Parts<'_> {
             let mut words = note.iter().filter(|token| token.role != Role::Mark);
             let first = words.next()?;
             let last = words
-                .rfind(|token| token.role != Role::Request)
+                .rfind(|token| !matches!(token.role, Role::Request | Role::Polite))
                 .unwrap_or(first);
             Some(&text[first.span.start..last.span.end])
         });
@@ -71,10 +71,17 @@ impl Parts<'_> {
         let after_amount = self.has_amount();
         let start = match token.role {
             Role::For if next.is_some_and(|next| matches!(next.text, ":" | "：")) => index + 2,
+            Role::For if means_when(tokens, index, after_amount) => {
+                return Err(Cause::Conditional.at(token.text));
+            }
             Role::For => index + 1,
             Role::Purpose if after_amount => index,
             Role::Purpose => return Ok(Some(index..index + 1)),
-            Role::Document if after_amount && is_numbered(&tokens[index + 1..]) => index,
+            Role::Document
+                if is_numbered(tokens, index) && (after_amount || is_paid(tokens, index)) =>
+            {
+                index
+            }
             Role::Document => return Err(Cause::Incoming.at(token.text)),
             _ => return Ok(None),
         };
@@ -84,7 +91,7 @@ impl Parts<'_> {
             if before.any(|token| token.role == Role::Pay && is_noun_phrase(token)) {
                 return Ok(Some(start..start));
             }
-            if ends_note(tokens, start) {
+            if ends_note(tokens, start) && !self.has(|role| role == Role::To) {
                 return Err(Cause::NotAnAmount.at(token.text));
             }
         }
@@ -113,8 +120,24 @@ fn is_noun_phrase(verb: &Token) -> bool {
     words.any(|word| ["a", "the"].contains(&word.to_lowercase().as_str()))
 }
 
-fn is_numbered(after: &[Token]) -> bool {
-    let mut words = after.iter().take(2);
+/// "As a gift" is a note, and "as needed" is not. Nor is 当 at the start of a sentence.
+fn means_when(tokens: &[Token], marker: usize, after_amount: bool) -> bool {
+    use Role::*;
+    let names_a_thing = matches!(
+        role_at(tokens, marker + 1),
+        Article | Purpose | Polite | Filler | Asset | Pay | My | Their
+    );
+    tokens[marker].is_one_of(&["as", "当"]) && !(after_amount && names_a_thing)
+}
+
+/// "Pay invoice 7", as against "send invoice 7".
+fn is_paid(tokens: &[Token], document: usize) -> bool {
+    let verb = tokens[..document].last();
+    verb.is_some_and(|verb| verb.is_one_of(&["pay", "支付"]))
+}
+
+fn is_numbered(tokens: &[Token], document: usize) -> bool {
+    let mut words = tokens[document + 1..].iter().take(2);
     words.any(|token| token.text.contains(|c: char| c.is_ascii_digit()))
 }
 
@@ -147,12 +170,20 @@ fn ends_note(tokens: &[Token], at: usize) -> bool {
             next == Role::Asset || next == Role::Measure && role_at(tokens, at + 2) == Role::Asset
         }
         Role::And => {
-            matches!(
-                next,
-                Role::Number | Role::Pay | Role::To | Role::Request | Role::Sum
-            ) || leads_to(tokens, at, is_name) && !previous.is_person()
+            let mut clause = tokens[at..]
+                .iter()
+                .take_while(|token| token.role != Role::Stop);
+            clause.any(|token| token.role == Role::Number)
+                || matches!(next, Role::Pay | Role::To | Role::Request | Role::Sum)
+                || leads_to(tokens, at, is_name) && !previous.is_person()
         }
         Role::To if previous == Role::Number => leads_to(tokens, at, Role::is_person),
+        Role::To if next == Role::Stranger => {
+            matches!(
+                role_at(tokens, at + 2),
+                Role::Number | Role::Pay | Role::Asset
+            )
+        }
         Role::To | Role::Pay => leads_to(tokens, at, is_name),
         Role::From => leads_to(tokens, at, |role| is_name(role) || role == Role::Account),
         _ => false,

@@ -189,12 +189,30 @@ fn in_chinese(words: &[&str]) -> Option<Number> {
     Some(Number { atoms, value }.extended(&words[atoms..]))
 }
 
+/// Each unit parts a number once at most, and below 万 only a digit counts it.
+fn units_descend(numerals: &[char], units: &[char]) -> bool {
+    let Some((unit, smaller)) = units.split_first() else {
+        return true;
+    };
+    let parts: Vec<&[char]> = numerals.split(|c| c == unit).collect();
+    match parts.as_slice() {
+        [whole] => units_descend(whole, smaller),
+        [count, rest] => {
+            ("亿万".contains(*unit) || count.iter().all(|&c| han_digit(c).is_some()))
+                && units_descend(count, smaller)
+                && units_descend(rest, smaller)
+        }
+        _ => false,
+    }
+}
+
 fn chinese_integer(numerals: &[char]) -> Option<String> {
     let is_count = |c: char| c != '零' && han_digit(c).is_some();
     // Two digits in a row are a guess (三四百) or a code, never an amount.
     let is_guess =
         (numerals.windows(2)).any(|pair| is_count(pair[0]) && han_digit(pair[1]).is_some());
     if is_guess
+        || !units_descend(numerals, &['亿', '万', '千', '百', '十'])
         || matches!(
             numerals,
             ['零', _, ..] | [_, .., '零'] | ['百' | '千' | '万' | '亿', ..]

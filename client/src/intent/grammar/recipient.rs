@@ -25,6 +25,7 @@ pub(super) fn find(tokens: &[Token], vocabulary: &Vocabulary) -> Result<String, 
     let is_paid = (0..tokens.len()).any(|index| {
         let role = tokens[index].role;
         (role.is_person() || matches!(role, Them | Their)) && expects_recipient(&tokens[..index])
+            || role == Gets
     });
     if !is_paid && !is_list_entry(tokens) {
         return Err(Cause::UnclearRecipient.at(person.text));
@@ -37,10 +38,17 @@ pub(super) fn find(tokens: &[Token], vocabulary: &Vocabulary) -> Result<String, 
 
 /// "ada: 5 SOL", with no verb or preposition to say otherwise.
 fn is_list_entry(tokens: &[Token]) -> bool {
-    let roles = tokens.iter().map(|token| token.role);
-    let mut words = roles.filter(|role| !matches!(role, Stop | Mark | Minus | Polite | Request));
-    words.next().is_some_and(Role::is_person)
-        && words.all(|role| matches!(role, Number | Measure | Asset | For | Account))
+    let mut roles = tokens
+        .iter()
+        .map(|token| token.role)
+        .filter(|&role| role != Mark);
+    roles.next().is_some_and(Role::is_person)
+        && roles.all(|role| {
+            matches!(
+                role,
+                Number | Measure | Asset | For | Account | Stop | Minus | Polite | Request
+            )
+        })
 }
 
 fn check_direction(tokens: &[Token], index: usize) -> Result<(), IntentError> {
@@ -53,13 +61,23 @@ fn check_direction(tokens: &[Token], index: usize) -> Result<(), IntentError> {
         My if governor(before) == To && next == Account => Cause::Incoming,
         Name(_) | Stranger | Them | Their | Relation if governor(before) == From => Cause::Incoming,
         Name(_) | Stranger | Them | They if !is_object && pays_in_clause(after) => Cause::Incoming,
+        // "ada, pay them" is said to ada.
+        Name(_) if index == 0 && next == Stop && matches!(role_at(after, 1), Pay | Request) => {
+            Cause::Incoming
+        }
         // 向 ada 要 5 SOL asks her for it.
         Name(_) | Stranger | Them if is_object && next == Want => Cause::Incoming,
         Name(_) | Stranger | Them if next == And && joins_another(&after[1..]) => Cause::Several,
         Name(_) | Stranger if next == Possessive && role_at(after, 1) != Account => {
             Cause::UnclearRecipient
         }
-        Their if next != Account => Cause::UnclearRecipient,
+        // Not "pay ada to receive 5 SOL".
+        Gets if !role_before(tokens, index).is_person()
+            || !matches!(role_before(tokens, index - 1), Want | Stop | Number | Asset) =>
+        {
+            Cause::Incoming
+        }
+        Their if !matches!(next, Account | Stop) => Cause::UnclearRecipient,
         Relation if !describes_recipient(tokens, index) => Cause::UnclearRecipient,
         _ => return Ok(()),
     };
@@ -87,7 +105,7 @@ fn describes_recipient(tokens: &[Token], index: usize) -> bool {
         .find(|token| !matches!(token.role, Relation | Title | Stop | Is | Mark | Possessive))
         .is_some_and(|token| token.role.is_person());
     let start = (tokens[..index].iter())
-        .rposition(|token| !matches!(token.role, My | Article | Relation | Possessive));
+        .rposition(|token| !matches!(token.role, My | Article | Relation | Possessive | Is));
     let name_precedes = start.is_some_and(|start| {
         matches!(tokens[start].text, "," | "，" | "(") && role_before(tokens, start).is_person()
     });

@@ -25,6 +25,13 @@ pub(super) struct Token<'a> {
 }
 
 impl Token<'_> {
+    /// Whether it is one of `words`, in any letter case.
+    pub fn is_one_of(&self, words: &[&str]) -> bool {
+        words
+            .iter()
+            .any(|word| self.text.eq_ignore_ascii_case(word))
+    }
+
     /// Whether it is written like a ticker.
     pub fn is_capitals(&self) -> bool {
         self.text.len() > 1 && self.text.bytes().all(|byte| byte.is_ascii_uppercase())
@@ -62,6 +69,15 @@ pub(super) fn governor(before: &[Token]) -> Role {
 /// Whether whatever follows `before` is the one being paid.
 pub(super) fn expects_recipient(before: &[Token]) -> bool {
     matches!(governor(before), Role::To | Role::Pay | Role::Payee)
+}
+
+fn opens_a_reply(atoms: &[Atom]) -> bool {
+    matches!(atoms, [no, next, ..] if ["no", "nope"].contains(&no.folded.as_str())
+        && [",", "make"].contains(&next.folded.as_str()))
+}
+
+fn is_deposit(verb: &Token) -> bool {
+    verb.is_one_of(&["put", "deposit"])
 }
 
 struct Tokenizer<'a> {
@@ -141,6 +157,12 @@ impl<'a> Tokenizer<'a> {
             .find(|token| !matches!(token.role, Role::Me | Role::Request))
             .is_some_and(|token| token.role == Role::Want);
         let role = match role {
+            // "No, send it" answers something earlier. "No send" does not.
+            Role::Never(Cause::Negated) if self.tokens.is_empty() && opens_a_reply(atoms) => {
+                Role::Preamble
+            }
+            Role::Gets if !previous.is_person() && atoms[0].folded == "to" => Role::Want,
+            Role::In if atoms[0].folded == "in" && self.tokens.iter().any(is_deposit) => Role::To,
             // The "to" of "I want to" names nobody.
             Role::To if after_want && atoms[0].folded == "to" => Role::Want,
             // 转个 5 SOL: a measure word with no number is only a lead-in.
@@ -184,7 +206,9 @@ impl<'a> Tokenizer<'a> {
         if lexer::is_address(&self.text[first.span.clone()]) {
             return (1, Role::Stranger);
         }
-        if first.shape == Shape::Symbol || !expects_recipient(&self.tokens) {
+        let gets = matches!(LEXICON.longest_at(&atoms[1..]), Some((_, Role::Gets)))
+            && self.text[first.span.clone()].starts_with(char::is_uppercase);
+        if first.shape == Shape::Symbol || !(gets || expects_recipient(&self.tokens)) {
             return (1, Role::Unknown);
         }
         let limit = MAX_NAME_ATOMS.min(atoms.len());

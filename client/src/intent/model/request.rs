@@ -70,6 +70,7 @@ impl Request {
 
 fn response_format() -> Value {
     let words = json!({"type": ["string", "null"]});
+    let amount = json!({"type": ["string", "number", "null"]});
     json!({
         "type": "json_schema",
         "json_schema": {
@@ -77,7 +78,7 @@ fn response_format() -> Value {
             "strict": true,
             "schema": {
                 "type": "object",
-                "properties": {"recipient": words, "amount": words, "asset": words, "note": words},
+                "properties": {"recipient": words, "amount": amount, "asset": words, "note": words},
                 "required": ["recipient", "amount", "asset", "note"],
                 "additionalProperties": false,
             },
