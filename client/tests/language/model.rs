@@ -123,8 +123,9 @@ fn the_model_gets_the_text_and_the_names_and_a_schema() {
     let seen = server.seen.recv().unwrap();
     assert_eq!(seen.path, "/v1/chat/completions");
     assert_eq!(seen.authorization, Some(format!("Bearer {API_KEY}")));
-    assert_eq!(seen.body["messages"][1]["content"], TEXT);
-    assert_says(&seen.body["messages"][0]["content"], "Acme Hosting Ltd");
+    let messages = seen.body["messages"].as_array().unwrap();
+    assert_eq!(messages.last().unwrap()["content"], TEXT);
+    assert_says(&messages[0]["content"], "Acme Hosting Ltd");
     assert_eq!(seen.body["response_format"]["type"], "json_schema");
 }
 

@@ -6,11 +6,25 @@ use serde_json::{Map, Value, json};
 const MAX_TOKENS: u32 = 2_048;
 
 const INSTRUCTIONS: &str = "The user's message may ask for one payment. Reply with one JSON \
-    object with the keys recipient, amount, asset and note. Copy each value from the message \
+    object with the keys amount, asset, note and recipient. Copy each value from the message \
     exactly as it is written there. Use null for a value that the message does not give. If the \
-    message is not an instruction to make one payment now, use null for all four.\n\
-    Example: \"pay Noor 2.5 USDC for the taxi\" gives \
-    {\"recipient\":\"Noor\",\"amount\":\"2.5\",\"asset\":\"USDC\",\"note\":\"the taxi\"}";
+    message is not an instruction to make one payment now, use null for all four.";
+
+/// Small models copy a lone example's values, so each of these differs in every field.
+const EXAMPLES: [(&str, &str); 3] = [
+    (
+        "pay Noor 2.5 USDC for the taxi",
+        r#"{"amount":"2.5","asset":"USDC","note":"the taxi","recipient":"Noor"}"#,
+    ),
+    (
+        "Could you wire sixty-two euros to Kofi?",
+        r#"{"amount":"sixty-two","asset":"euros","note":null,"recipient":"Kofi"}"#,
+    ),
+    (
+        "I'd like to send $3,075 to Ines.",
+        r#"{"amount":"3,075","asset":"$","note":null,"recipient":"Ines"}"#,
+    ),
+];
 
 pub(super) struct Request(Map<String, Value>);
 
@@ -20,13 +34,15 @@ impl Request {
             [] => INSTRUCTIONS.to_owned(),
             names => format!("{INSTRUCTIONS}\nKnown recipients: {}", json!(names)),
         };
-        let messages = json!([
-            {"role": "system", "content": instructions},
-            {"role": "user", "content": text},
-        ]);
+        let message = |role: &str, content: &str| json!({"role": role, "content": content});
+        let mut messages = vec![message("system", &instructions)];
+        for (example, answer) in EXAMPLES {
+            messages.extend([message("user", example), message("assistant", answer)]);
+        }
+        messages.push(message("user", text));
         let fields = [
             ("model", json!(model)),
-            ("messages", messages),
+            ("messages", json!(messages)),
             ("response_format", response_format()),
             ("max_tokens", json!(MAX_TOKENS)),
             ("temperature", json!(0)),
@@ -78,8 +94,8 @@ fn response_format() -> Value {
             "strict": true,
             "schema": {
                 "type": "object",
-                "properties": {"recipient": words, "amount": amount, "asset": words, "note": words},
-                "required": ["recipient", "amount", "asset", "note"],
+                "properties": {"amount": amount, "asset": words, "note": words, "recipient": words},
+                "required": ["amount", "asset", "note", "recipient"],
                 "additionalProperties": false,
             },
         },
