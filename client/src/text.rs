@@ -48,9 +48,7 @@ pub fn look_alike_key(name: &str) -> String {
     let visible: String = fold(name).chars().filter(|&c| !is_hidden(c)).collect();
     let shapes: String = visible.nfd().map(shape).collect();
     // Folding turns the I of "BiII" into i, which would hide its likeness to l.
-    skeleton(&fold(&shapes))
-        .map(|c| if c == 'i' { 'l' } else { c })
-        .collect()
+    skeleton(&fold(&shapes)).map(|c| if c == 'i' { 'l' } else { c }).collect()
 }
 
 /// Some letters pass for Latin only as capitals, such as Cyrillic В.

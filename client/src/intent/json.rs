@@ -45,6 +45,5 @@ pub(super) fn object<T: DeserializeOwned>(json: &str) -> Result<T, String> {
 
 /// Trims the text, and treats blank as absent.
 pub(super) fn filled(text: Option<String>) -> Option<String> {
-    text.map(|text| text.trim().to_owned())
-        .filter(|text| !text.is_empty())
+    text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
 }

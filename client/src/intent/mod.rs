@@ -61,9 +61,7 @@ pub enum Reader {
 impl Reader {
     /// Uses the model if there is one, and the grammar if not.
     pub fn new(model: Option<ModelSettings>) -> Result<Reader, IntentError> {
-        model.map_or(Ok(Reader::Grammar), |settings| {
-            Model::new(settings).map(Reader::Model)
-        })
+        model.map_or(Ok(Reader::Grammar), |settings| Model::new(settings).map(Reader::Model))
     }
 
     /// Finds the one payment that `text` asks for.

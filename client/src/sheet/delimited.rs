@@ -47,10 +47,7 @@ pub(super) fn read(text: &str, columns: &[Column]) -> Result<Table, SheetError> 
     if all_full_width {
         header.excuse_numbered_ids(&mut records, columns);
     }
-    Ok(Table {
-        records,
-        delimiter: header.delimiter,
-    })
+    Ok(Table { records, delimiter: header.delimiter })
 }
 
 fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Line<'_>, SheetError>> {
@@ -96,9 +93,7 @@ impl<'a> Header<'a> {
         let candidates = DELIMITERS.into_iter().flat_map(|delimiter| {
             let top = lines(text, delimiter).map_while(Result::ok);
             top.take(MAX_ROWS_ABOVE_HEADER + 1).map(move |line| Header {
-                positions: (line.cells.iter())
-                    .map(|cell| find_column(cell, columns))
-                    .collect(),
+                positions: (line.cells.iter()).map(|cell| find_column(cell, columns)).collect(),
                 line,
                 delimiter,
             })
@@ -184,10 +179,8 @@ impl<'a> Header<'a> {
                     return Err(line.refuse(text, problem));
                 }
                 Some(index) => {
-                    cells[index] = Cell {
-                        cut_from: self.cut_from(line, position),
-                        ..Cell::new(text)
-                    };
+                    cells[index] =
+                        Cell { cut_from: self.cut_from(line, position), ..Cell::new(text) };
                 }
                 None if is_ignored(heading) => {}
                 None if heading.is_empty() => {
@@ -196,18 +189,11 @@ impl<'a> Header<'a> {
                     return Err(line.refuse(text, problem));
                 }
                 None => {
-                    return Err(SheetError::unknown_column(
-                        self.line.number,
-                        heading,
-                        columns,
-                    ));
+                    return Err(SheetError::unknown_column(self.line.number, heading, columns));
                 }
             }
         }
-        Ok(Record {
-            line: line.number,
-            cells,
-        })
+        Ok(Record { line: line.number, cells })
     }
 
     /// `ada,1,250.50` fits the header `recipient,amount,note`, and would pay 1.
@@ -225,13 +211,9 @@ impl<'a> Header<'a> {
             _ => None,
         });
         if let Some((left, id)) = neighbours
-            && records
-                .iter()
-                .all(|record| is_digits(&record.cells[id].text))
+            && records.iter().all(|record| is_digits(&record.cells[id].text))
         {
-            records
-                .iter_mut()
-                .for_each(|record| record.cells[left].cut_from = None);
+            records.iter_mut().for_each(|record| record.cells[left].cut_from = None);
         }
     }
 }

@@ -45,10 +45,7 @@ fn record(line: u64, json: &str, columns: &[Column]) -> Result<Record, SheetErro
 fn cell(value: &RawValue) -> Option<Cell> {
     Some(match serde_json::from_str::<Option<String>>(value.get()) {
         Ok(text) => Cell::new(&text.unwrap_or_default()),
-        Err(_) => Cell {
-            number: Some(Amount::from_json(value).ok()?),
-            ..Cell::new(value.get())
-        },
+        Err(_) => Cell { number: Some(Amount::from_json(value).ok()?), ..Cell::new(value.get()) },
     })
 }
 

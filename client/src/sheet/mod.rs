@@ -16,12 +16,8 @@ const MAX_ROWS: usize = 100_000;
 const MAX_BYTES: u64 = 32 << 20;
 
 /// Other headings for a column, as `(heading, column)`.
-const SYNONYMS: [(&str, &str); 4] = [
-    ("currency", "asset"),
-    ("token", "asset"),
-    ("memo", "note"),
-    ("notes", "note"),
-];
+const SYNONYMS: [(&str, &str); 4] =
+    [("currency", "asset"), ("token", "asset"), ("memo", "note"), ("notes", "note")];
 
 /// A column that the caller reads.
 #[derive(Clone, Copy, Debug)]
@@ -73,10 +69,7 @@ struct Cell {
 
 impl Cell {
     fn new(text: &str) -> Cell {
-        Cell {
-            text: text.trim().nfc().collect(),
-            ..Cell::default()
-        }
+        Cell { text: text.trim().nfc().collect(), ..Cell::default() }
     }
 }
 
@@ -103,10 +96,7 @@ impl Sheet {
 
     /// The rows in file order, without the empty ones.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.records.iter().map(|record| Row {
-            sheet: self,
-            record,
-        })
+        self.records.iter().map(|record| Row { sheet: self, record })
     }
 
     fn marks_used(&self, column: usize) -> &[DecimalMark] {
@@ -161,9 +151,7 @@ impl<'a> Row<'a> {
     /// The cell as an amount. The rest of its column settles what 1,500 means.
     pub fn amount(&self, column: &str) -> Result<Amount, SheetError> {
         let line = self.line();
-        let (index, cell) = self
-            .cell(column)
-            .ok_or_else(|| SheetError::empty(line, column))?;
+        let (index, cell) = self.cell(column).ok_or_else(|| SheetError::empty(line, column))?;
         if let Some(next) = &cell.cut_from {
             let text = &cell.text;
             return Err(SheetError::at(
@@ -196,10 +184,7 @@ impl SheetError {
     }
 
     fn empty(line: u64, column: &str) -> SheetError {
-        Self::at(
-            line,
-            format!("the row has no {column}. Fill it in, or delete the row."),
-        )
+        Self::at(line, format!("the row has no {column}. Fill it in, or delete the row."))
     }
 
     fn unknown_column(line: u64, heading: &str, columns: &[Column]) -> SheetError {

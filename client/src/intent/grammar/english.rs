@@ -23,10 +23,7 @@ pub(super) const ENTRIES: Entries = &[
          be|mind|help sending|transferring|paying|wiring, it|money|this goes, it's going, go, \
          make it|that|a, make it out, settle up with, shoot, toss",
     ),
-    (
-        Participle,
-        "sent, transferred, transfered, paid, wired, given, deposited, moved",
-    ),
+    (Participle, "sent, transferred, transfered, paid, wired, given, deposited, moved"),
     (Gets, "'s way, to have|receive, should|must get|receive"),
     (
         Want,
@@ -43,10 +40,7 @@ pub(super) const ENTRIES: Entries = &[
          if you can|could|would, if you please, \
          would it be possible to, can|could|may i get|have, can|could you get|have, if you don't mind",
     ),
-    (
-        To,
-        "to, into, unto, over|across|directly|straight to, in to, ->, =>",
-    ),
+    (To, "to, into, unto, over|across|directly|straight to, in to, ->, =>"),
     (From, "from, out of|from, come|comes|coming from"),
     (Of, "of, belonging to"),
     (In, "in, using, via, through, with"),

@@ -89,11 +89,7 @@ fn next_atom(chars: &[char], written: &[char], start: usize) -> (Shape, usize) {
         _ if address_like => (Shape::Word, word_end(chars, start)),
         ['0'..='9', ..] => (Shape::Digits, digits_end(chars, written, start)),
         // "...5" and " ,5" stay in one piece, to be refused: each could be 5 or 0.5.
-        ['.', ..]
-            if rest
-                .get(run(rest, |c| c == '.'))
-                .is_some_and(char::is_ascii_digit) =>
-        {
+        ['.', ..] if rest.get(run(rest, |c| c == '.')).is_some_and(char::is_ascii_digit) => {
             let digits = start + run(rest, |c| c == '.');
             (Shape::Digits, digits_end(chars, written, digits))
         }

@@ -138,10 +138,7 @@ pub(super) struct Phrases<T> {
 
 impl<T> Default for Phrases<T> {
     fn default() -> Self {
-        Phrases {
-            meanings: HashMap::new(),
-            longest: 0,
-        }
+        Phrases { meanings: HashMap::new(), longest: 0 }
     }
 }
 
@@ -156,9 +153,7 @@ impl<T: Copy> Phrases<T> {
     /// The longest phrase that `atoms` starts with, as `(length, meaning)`.
     pub fn longest_at(&self, atoms: &[Atom]) -> Option<(usize, T)> {
         let key = key(&atoms[..self.longest.min(atoms.len())]);
-        (1..=key.len())
-            .rev()
-            .find_map(|length| Some((length, *self.meanings.get(&key[..length])?)))
+        (1..=key.len()).rev().find_map(|length| Some((length, *self.meanings.get(&key[..length])?)))
     }
 }
 

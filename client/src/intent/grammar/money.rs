@@ -102,9 +102,8 @@ fn check_bare(parts: &Parts, index: usize, after: usize) -> Result<(), IntentErr
     let lead_in = (tokens[..index].iter().rev())
         .map(|token| token.role)
         .find(|role| !matches!(role, Stop | Mark | Is | Of | Minus | Polite | Request | For));
-    let fits_before = lead_in.map_or(next == To, |role| {
-        role.is_person() || matches!(role, Pay | Them | Sum)
-    });
+    let fits_before =
+        lead_in.map_or(next == To, |role| role.is_person() || matches!(role, Pay | Them | Sum));
     let fits_after = tokens.get(after).is_none_or(|token| match token.role {
         To | From | Stop | Mark | Question => true,
         For => !token.is_capitals() && !parts.starts_note(token),
@@ -132,12 +131,7 @@ fn check_bare(parts: &Parts, index: usize, after: usize) -> Result<(), IntentErr
 fn asset(parts: &Parts, vocabulary: &Vocabulary) -> Result<Option<String>, IntentError> {
     let is_asset = |token: &&Token| token.role == Role::Asset;
     let aliases: Vec<String> = vocabulary.assets.iter().map(|alias| fold(alias)).collect();
-    let written: Vec<&str> = parts
-        .request
-        .iter()
-        .filter(is_asset)
-        .map(|t| t.text)
-        .collect();
+    let written: Vec<&str> = parts.request.iter().filter(is_asset).map(|t| t.text).collect();
     let chosen = written.iter().find(|text| aliases.contains(&fold(text)));
     let chosen = chosen.or(written.first()).copied();
     let agrees = |other: &str| {
@@ -151,12 +145,7 @@ fn asset(parts: &Parts, vocabulary: &Vocabulary) -> Result<Option<String>, Inten
     let in_notes = (parts.notes.iter().flatten().filter(is_asset))
         .map(|token| token.text)
         .filter(|text| text.chars().count() > 1);
-    match written
-        .iter()
-        .copied()
-        .chain(in_notes)
-        .find(|text| !agrees(text))
-    {
+    match written.iter().copied().chain(in_notes).find(|text| !agrees(text)) {
         Some(other) => Err(Cause::UnclearAsset.at(other)),
         None => Ok(chosen.map(str::to_owned)),
     }

@@ -86,10 +86,8 @@ pub(super) fn check_words(tokens: &[Token], unknown: UnknownWords) -> Result<(),
 }
 
 fn is_possession(tokens: &[Token], index: usize) -> bool {
-    matches!(
-        role_before(tokens, index),
-        Name(_) | Stranger | Relation | Account | Unknown
-    ) || role_at(tokens, index + 1) == For
+    matches!(role_before(tokens, index), Name(_) | Stranger | Relation | Account | Unknown)
+        || role_at(tokens, index + 1) == For
 }
 
 fn wants_money(after: &[Token]) -> bool {
@@ -109,16 +107,13 @@ fn is_wanted(before: &[Token]) -> bool {
 
 /// "5 SOL to ada" and "我要给 ada 5 SOL": the parts of a payment and nothing else.
 fn is_shorthand(tokens: &[Token]) -> bool {
-    tokens
-        .iter()
-        .enumerate()
-        .all(|(index, token)| match token.role {
-            Name(_) | Stranger | Number | Measure | Asset | To | From | For | Sum | In => true,
-            Stop | Question | Mark | Minus | Polite | Request | Title | Relation | Account => true,
-            My | Their | Possessive => true,
-            Me | Want => matches!(role_at(tokens, index + 1), Want | To) && !token.text.is_ascii(),
-            _ => false,
-        })
+    tokens.iter().enumerate().all(|(index, token)| match token.role {
+        Name(_) | Stranger | Number | Measure | Asset | To | From | For | Sum | In => true,
+        Stop | Question | Mark | Minus | Polite | Request | Title | Relation | Account => true,
+        My | Their | Possessive => true,
+        Me | Want => matches!(role_at(tokens, index + 1), Want | To) && !token.text.is_ascii(),
+        _ => false,
+    })
 }
 
 /// How many tokens stand in whole clauses before the one where the payment starts.
@@ -140,9 +135,7 @@ fn unknown_verb(tokens: &[Token]) -> Option<usize> {
     let word = &tokens[index];
     let is_imperative = word.role == Unknown
         && word.text.bytes().all(|byte| byte.is_ascii_alphabetic())
-        && !["ed", "ing", "ly", "s"]
-            .iter()
-            .any(|ending| word.text.ends_with(ending))
+        && !["ed", "ing", "ly", "s"].iter().any(|ending| word.text.ends_with(ending))
         && matches!(role_before(tokens, index), Stop | Request | Polite | Want);
     (is_imperative && !has_verb(tokens) && is_shorthand(&tokens[amount..])).then_some(index)
 }

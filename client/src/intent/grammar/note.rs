@@ -16,10 +16,7 @@ pub(super) struct Parts<'a> {
 }
 
 pub(super) fn split<'a>(tokens: &[Token<'a>]) -> Result<Parts<'a>, IntentError> {
-    let mut parts = Parts {
-        request: Vec::new(),
-        notes: Vec::new(),
-    };
+    let mut parts = Parts { request: Vec::new(), notes: Vec::new() };
     let mut index = 0;
     while let Some(token) = tokens.get(index) {
         let Some(note) = parts.note_at(tokens, index)? else {
@@ -27,10 +24,7 @@ pub(super) fn split<'a>(tokens: &[Token<'a>]) -> Result<Parts<'a>, IntentError> 
             index += 1;
             continue;
         };
-        parts.request.push(Token {
-            role: Role::For,
-            ..token.clone()
-        });
+        parts.request.push(Token { role: Role::For, ..token.clone() });
         index = note.end;
         parts.notes.push(tokens[note].to_vec());
     }
@@ -151,10 +145,7 @@ fn leads_to(tokens: &[Token], at: usize, wanted: impl Fn(Role) -> bool) -> bool 
 fn modifiers(tokens: &[Token]) -> usize {
     let is_modifier = |token: &&Token| {
         use Role::*;
-        matches!(
-            token.role,
-            Article | Title | Relation | My | Mark | Account | Of
-        )
+        matches!(token.role, Article | Title | Relation | My | Mark | Account | Of)
     };
     tokens.iter().take_while(is_modifier).count()
 }
@@ -170,19 +161,14 @@ fn ends_note(tokens: &[Token], at: usize) -> bool {
             next == Role::Asset || next == Role::Measure && role_at(tokens, at + 2) == Role::Asset
         }
         Role::And => {
-            let mut clause = tokens[at..]
-                .iter()
-                .take_while(|token| token.role != Role::Stop);
+            let mut clause = tokens[at..].iter().take_while(|token| token.role != Role::Stop);
             clause.any(|token| token.role == Role::Number)
                 || matches!(next, Role::Pay | Role::To | Role::Request | Role::Sum)
                 || leads_to(tokens, at, is_name) && !previous.is_person()
         }
         Role::To if previous == Role::Number => leads_to(tokens, at, Role::is_person),
         Role::To if next == Role::Stranger => {
-            matches!(
-                role_at(tokens, at + 2),
-                Role::Number | Role::Pay | Role::Asset
-            )
+            matches!(role_at(tokens, at + 2), Role::Number | Role::Pay | Role::Asset)
         }
         Role::To | Role::Pay => leads_to(tokens, at, is_name),
         Role::From => leads_to(tokens, at, |role| is_name(role) || role == Role::Account),

@@ -6,9 +6,8 @@ use text2num::{Language, text2digits};
 use super::lexer::{Atom, Shape};
 use crate::amount::{Amount, DecimalMark};
 
-const UNITS: [&str; 10] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine",
-];
+const UNITS: [&str; 10] =
+    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
 const TEENS_AND_TENS: &str = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen \
     eighteen nineteen twenty thirty forty fourty fifty sixty seventy eighty ninety";
 const HAN_DIGITS: &str = "零一二三四五六七八九";
@@ -85,11 +84,7 @@ fn in_digits(digits: &str, rest: &[&str]) -> Number {
     let decimal_comma = digits
         .split_once(',')
         .is_some_and(|(whole, fraction)| whole == "0" || (!whole.is_empty() && fraction.len() < 3));
-    let mark = if decimal_comma {
-        DecimalMark::Comma
-    } else {
-        DecimalMark::Point
-    };
+    let mark = if decimal_comma { DecimalMark::Comma } else { DecimalMark::Point };
     let lost_its_point = matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
     let value = Amount::read(digits, mark).filter(|_| !lost_its_point);
     Number { atoms: 1, value }.extended(rest)
@@ -138,9 +133,7 @@ fn in_english(words: &[&str]) -> Option<Number> {
 
 fn english_digit(word: &str) -> Option<char> {
     let word = if word == "oh" { "zero" } else { word };
-    ('0'..='9')
-        .zip(UNITS)
-        .find_map(|(digit, name)| (name == word).then_some(digit))
+    ('0'..='9').zip(UNITS).find_map(|(digit, name)| (name == word).then_some(digit))
 }
 
 fn english_integer(words: &[&str]) -> Option<String> {
@@ -158,10 +151,7 @@ fn han_numeral(word: &str) -> Option<char> {
     let variants = "〇壹贰貳两兩叁參肆伍陆陸柒捌玖拾佰仟萬億點".chars();
     let everyday = "零一二二二二三三四五六六七八九十百千万亿点".chars();
     let c = word.chars().next()?;
-    let c = variants
-        .zip(everyday)
-        .find(|pair| pair.0 == c)
-        .map_or(c, |pair| pair.1);
+    let c = variants.zip(everyday).find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
     (HAN_DIGITS.contains(c) || "十百千万亿点".contains(c)).then_some(c)
 }
 
@@ -213,10 +203,7 @@ fn chinese_integer(numerals: &[char]) -> Option<String> {
         (numerals.windows(2)).any(|pair| is_count(pair[0]) && han_digit(pair[1]).is_some());
     if is_guess
         || !units_descend(numerals, &['亿', '万', '千', '百', '十'])
-        || matches!(
-            numerals,
-            ['零', _, ..] | [_, .., '零'] | ['百' | '千' | '万' | '亿', ..]
-        )
+        || matches!(numerals, ['零', _, ..] | [_, .., '零'] | ['百' | '千' | '万' | '亿', ..])
     {
         return None;
     }
@@ -228,11 +215,7 @@ fn chinese_integer(numerals: &[char]) -> Option<String> {
         [.., '亿', last] if is_count(*last) => "千万",
         _ => "",
     };
-    let spelled: String = numerals
-        .iter()
-        .copied()
-        .chain(dropped_unit.chars())
-        .collect();
+    let spelled: String = numerals.iter().copied().chain(dropped_unit.chars()).collect();
     let value = from_chinese_to_u64_ten_thousand(spelled).ok()?;
     Some(value.to_string())
 }

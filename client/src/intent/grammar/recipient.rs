@@ -38,10 +38,7 @@ pub(super) fn find(tokens: &[Token], vocabulary: &Vocabulary) -> Result<String, 
 
 /// "ada: 5 SOL", with no verb or preposition to say otherwise.
 fn is_list_entry(tokens: &[Token]) -> bool {
-    let mut roles = tokens
-        .iter()
-        .map(|token| token.role)
-        .filter(|&role| role != Mark);
+    let mut roles = tokens.iter().map(|token| token.role).filter(|&role| role != Mark);
     roles.next().is_some_and(Role::is_person)
         && roles.all(|role| {
             matches!(
@@ -85,10 +82,8 @@ fn check_direction(tokens: &[Token], index: usize) -> Result<(), IntentError> {
 }
 
 fn pays_in_clause(after: &[Token]) -> bool {
-    (after
-        .iter()
-        .take_while(|token| !matches!(token.role, Stop | And)))
-    .any(|token| matches!(token.role, Pay | To | Participle))
+    (after.iter().take_while(|token| !matches!(token.role, Stop | And)))
+        .any(|token| matches!(token.role, Pay | To | Participle))
 }
 
 /// Whether what follows "and" is another recipient, and not another clause.

@@ -27,9 +27,7 @@ pub(super) struct Token<'a> {
 impl Token<'_> {
     /// Whether it is one of `words`, in any letter case.
     pub fn is_one_of(&self, words: &[&str]) -> bool {
-        words
-            .iter()
-            .any(|word| self.text.eq_ignore_ascii_case(word))
+        words.iter().any(|word| self.text.eq_ignore_ascii_case(word))
     }
 
     /// Whether it is written like a ticker.
@@ -100,10 +98,7 @@ pub(super) fn tokenize<'a>(
     let mut twins = Vec::new();
     for (index, name) in vocabulary.names.iter().enumerate() {
         let twin = tokenizer.names.insert(name, index);
-        twins.extend(
-            twin.filter(|&twin| vocabulary.names[twin] != *name)
-                .map(|_| index),
-        );
+        twins.extend(twin.filter(|&twin| vocabulary.names[twin] != *name).map(|_| index));
     }
     for asset in &vocabulary.assets {
         tokenizer.assets.insert(asset, Role::Asset);
@@ -140,12 +135,7 @@ impl<'a> Tokenizer<'a> {
             (length, role) = self.unknown(atoms);
         }
         let span = atoms[0].span.start..atoms[length - 1].span.end;
-        let token = Token {
-            role,
-            text: &self.text[span.clone()],
-            span,
-            value,
-        };
+        let token = Token { role, text: &self.text[span.clone()], span, value };
         (length, token)
     }
 
@@ -193,12 +183,9 @@ impl<'a> Tokenizer<'a> {
 
     /// With both 张 and 张三 known, 给张三十 is 30 to one or 10 to the other.
     fn may_hold_the_amount(&self, atoms: &[Atom], length: usize) -> bool {
-        self.names
-            .longest_at(&atoms[..length - 1])
-            .is_some_and(|(shorter, _)| {
-                numbers::number(&atoms[shorter..])
-                    .is_some_and(|number| shorter + number.atoms > length)
-            })
+        self.names.longest_at(&atoms[..length - 1]).is_some_and(|(shorter, _)| {
+            numbers::number(&atoms[shorter..]).is_some_and(|number| shorter + number.atoms > length)
+        })
     }
 
     fn unknown(&self, atoms: &[Atom]) -> (usize, Role) {

@@ -50,9 +50,7 @@ pub struct Model {
 impl fmt::Debug for ModelSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The URL is left out too, since some gateways take their key in it.
-        f.debug_struct("ModelSettings")
-            .field("model", &self.model)
-            .finish_non_exhaustive()
+        f.debug_struct("ModelSettings").field("model", &self.model).finish_non_exhaustive()
     }
 }
 
@@ -83,11 +81,7 @@ impl Model {
         if is_loopback(&endpoint) {
             builder = builder.no_proxy();
         }
-        Ok(Model {
-            client: builder.build().map_err(unreachable_server)?,
-            endpoint,
-            settings,
-        })
+        Ok(Model { client: builder.build().map_err(unreachable_server)?, endpoint, settings })
     }
 
     pub(super) async fn read(

@@ -32,15 +32,10 @@ pub(super) fn check(
     let refuse = |problem: String| IntentError::NotUnderstood(format!("The model {problem}."));
     let mismatch = |part: &str, words: &str| {
         let words = conceal(words);
-        refuse(format!(
-            "gave {words} as the {part}, which is not what the text says"
-        ))
+        refuse(format!("gave {words} as the {part}, which is not what the text says"))
     };
     let pointers: Pointers = json::object(answer).map_err(|cause| {
-        refuse(format!(
-            "did not answer with one payment object: {}",
-            conceal(&cause)
-        ))
+        refuse(format!("did not answer with one payment object: {}", conceal(&cause)))
     })?;
     let (Some(recipient), Some(amount)) = (filled(pointers.recipient), pointers.amount) else {
         return Err(refuse("found no payment in the text".to_owned()));
@@ -61,8 +56,5 @@ pub(super) fn check(
         return Err(mismatch("asset", &asset));
     }
     let pointed_note = filled(pointers.note).filter(|note| text.contains(note));
-    Ok(Intent {
-        note: written.note.or(pointed_note),
-        ..written
-    })
+    Ok(Intent { note: written.note.or(pointed_note), ..written })
 }

@@ -14,11 +14,7 @@ pub(super) fn answer(body: &[u8], conceal: Conceal) -> Result<String, IntentErro
         return Err(failure(&format!("server did not give one choice: {said}")));
     };
     let message = &choice["message"];
-    let field = |name| {
-        message[name]
-            .as_str()
-            .filter(|text| !text.trim().is_empty())
-    };
+    let field = |name| message[name].as_str().filter(|text| !text.trim().is_empty());
     if let Some(refusal) = field("refusal") {
         let problem = format!("reply is a refusal: {}", conceal(refusal));
         return Err(failure(&problem));
@@ -57,9 +53,7 @@ fn without_thinking(content: &str) -> Result<&str, IntentError> {
 }
 
 fn without_fence(content: &str) -> &str {
-    let fenced = content
-        .strip_prefix("```")
-        .and_then(|c| c.strip_suffix("```"));
+    let fenced = content.strip_prefix("```").and_then(|c| c.strip_suffix("```"));
     fenced.map_or(content, |inner| {
         let tagged = inner.strip_prefix("json").or(inner.strip_prefix("JSON"));
         tagged.unwrap_or(inner)

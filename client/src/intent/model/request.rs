@@ -67,12 +67,8 @@ impl Request {
             fields.insert("max_completion_tokens".to_owned(), limit);
             return true;
         }
-        if names(&[
-            "response_format",
-            "response format",
-            "json_schema",
-            "json_object",
-        ]) && let Some(format) = fields.remove("response_format")
+        if names(&["response_format", "response format", "json_schema", "json_object"])
+            && let Some(format) = fields.remove("response_format")
         {
             if format["type"] == "json_schema" {
                 fields.insert("response_format".to_owned(), json!({"type": "json_object"}));
