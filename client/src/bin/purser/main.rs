@@ -1,1 +1,14 @@
-fn main() {}
+//! The `purser` command. It parses and prints; the library does the rest.
+
+mod cli;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let cli::Cli { globals, command } = cli::Cli::parse();
+    let format = globals.output;
+    let result = async { command.run(&cli::Context::new(globals)?).await };
+    cli::output::finish(result.await, format)
+}

@@ -1,0 +1,82 @@
+//! `pay --batch`.
+
+use super::Context;
+use super::output::{self, Format, Line, Report};
+use super::payments::{summary, worst};
+use purser_client::Result;
+use purser_client::payment::{BatchRow, Options, Receipt, Status};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    /// That of the row that most needs attention.
+    status: Status,
+    /// What this run set out to pay.
+    total: String,
+    asset: &'a str,
+    counts: BTreeMap<String, usize>,
+    rows: Vec<Row<'a>>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    line: u64,
+    #[serde(flatten)]
+    receipt: &'a Receipt,
+}
+
+pub async fn pay(context: &Context, file: &Path, options: &Options) -> Result<Report> {
+    let (rows, agent) = (BatchRow::read(file)?, context.paying_agent()?);
+    let batch = agent.plan_batch(&rows, options).await?;
+    let (count, total, asset) = (batch.count(), batch.total(), batch.asset().symbol.clone());
+    let heading = format!("{count} of {} rows to pay, {total} {asset} in all", rows.len());
+    if !options.dry_run && !context.globals.yes && count > 0 {
+        output::say(table(&rows, batch.receipts()));
+    }
+    if context.globals.output == Format::Text || !context.globals.yes {
+        output::say([Line::heading(heading)]);
+    }
+
+    let receipts = if options.dry_run {
+        batch.receipts().to_vec()
+    } else if count == 0 || context.confirm("Pay them?") {
+        let bar = output::progress_bar(count);
+        batch.pay(|done| bar.set_position(done as u64)).await?
+    } else {
+        batch.decline()
+    };
+
+    let mut counts = BTreeMap::new();
+    receipts.iter().for_each(|receipt| *counts.entry(receipt.status.to_string()).or_default() += 1);
+    let mut lines = table(&rows, &receipts);
+    let tally: Vec<_> = counts
+        .iter()
+        .map(|(status, count)| format!("{count} {}", status.replace('_', " ")))
+        .collect();
+    lines.push(Line::heading(tally.join(", ")));
+    let status = worst(&receipts);
+    if status.exit_code() != 0 && status != Status::Declined {
+        lines
+            .push(Line::hint("running the file again, without --again, pays only what is missing"));
+    } else if receipts.iter().any(|receipt| receipt.status == Status::AlreadyPaid) {
+        lines.push(Line::hint(
+            "to pay the same rows once more, as next month's payroll, pass --again",
+        ));
+    }
+    let rows =
+        rows.iter().zip(&receipts).map(|(row, receipt)| Row { line: row.line, receipt }).collect();
+    Ok(Report::new(
+        &Outcome { status, total: total.to_string(), asset: &asset, counts, rows },
+        lines,
+    )
+    .exiting(status.exit_code()))
+}
+
+fn table(rows: &[BatchRow], receipts: &[Receipt]) -> Vec<Line> {
+    output::table(rows.iter().zip(receipts).map(|(row, receipt)| {
+        let [status, payment, detail] = summary(receipt);
+        [format!("line {}", row.line), status, payment, detail]
+    }))
+}

@@ -1,0 +1,25 @@
+//! `decode`.
+
+use super::authority::described;
+use super::output::Report;
+use super::{Context, examples};
+use clap::Args;
+use purser_client::Result;
+use purser_client::admin::{Describer, decode_message};
+use serde_json::json;
+
+/// Explain an unsigned message in words, before it is signed
+#[derive(Args)]
+#[command(after_help = examples!("decode MESSAGE"))]
+pub struct Decode {
+    /// In base58, as --unsigned prints it
+    message: String,
+}
+
+impl Decode {
+    pub async fn run(self, context: &Context) -> Result<Report> {
+        let calls = decode_message(&self.message)?;
+        let actions = Describer::read(&context.home.chain()?, &calls, None).await?.proposed(&calls);
+        Ok(Report::new(&json!({ "actions": actions }), described(&actions)))
+    }
+}

@@ -1,0 +1,200 @@
+//! From what a caller asks for to exact terms: names become addresses, and text becomes base units.
+
+use super::journal::Records;
+use super::search::Past;
+use super::{Agent, Id, Options, Proposal, Terms};
+use crate::amount::Amount;
+use crate::chain::Snapshot;
+use crate::intent::{Intent, Reader, Vocabulary};
+use crate::{Error, ErrorKind, Pubkey, Result};
+use purser::state::Order;
+
+/// What an agent can be asked for.
+#[derive(Debug)]
+pub enum Ask<'a> {
+    /// A payment in fields.
+    Intent(Intent),
+    /// A payment in a sentence, and what reads it.
+    Text(&'a str, &'a Reader),
+    /// A refund of an order, to its customer.
+    Refund { order: &'a str, amount: Amount },
+}
+
+/// A payment on its way through the checks.
+#[derive(Clone, Debug)]
+pub(super) struct Draft {
+    pub terms: Terms,
+    /// Where the recipient holds the asset, and that account's bump.
+    pub destination: (Pubkey, u8),
+    /// Why the terms have no amount. It is reported unless an earlier refusal applies.
+    pub flaw: Option<Error>,
+    /// The id was just made up, or the caller vouches that it was never paid.
+    pub fresh: bool,
+    /// Whether a like payment under another id may be this one.
+    pub suspects_twins: bool,
+    pub past: Past,
+    /// The terms as decoded from the first message that was built. Nothing else is ever signed.
+    pub shown: Option<Proposal>,
+}
+
+impl Draft {
+    pub fn new(terms: Terms, destination: (Pubkey, u8)) -> Self {
+        Self {
+            terms,
+            destination,
+            flaw: None,
+            fresh: false,
+            suspects_twins: false,
+            past: Past::Unknown,
+            shown: None,
+        }
+    }
+
+    /// Takes the id of an unresolved payment with the same recipient and amount: it is that payment.
+    pub fn adopt_twin(&mut self, records: &Records) -> rusqlite::Result<()> {
+        if !self.suspects_twins {
+            return Ok(());
+        }
+        let twin = match records.current(&self.terms.id.key)? {
+            None => records.unresolved()?.into_iter().find(|row| {
+                !row.terms.id.is_refund() && self.terms.are(&row.terms.recipient, row.terms.amount)
+            }),
+            own => own,
+        };
+        if let Some(twin) = twin {
+            if twin.terms.id != self.terms.id {
+                (self.terms.id, self.fresh) = (twin.terms.id, false);
+                self.past = twin.checked.map_or(Past::Unknown, Past::Unpaid);
+            }
+            self.suspects_twins = false;
+        }
+        Ok(())
+    }
+}
+
+impl Agent {
+    /// Reads the policy and turns the request into terms under it.
+    pub(super) async fn draft(&self, ask: Ask<'_>, options: &Options) -> Result<(Draft, Snapshot)> {
+        let given = options.id.as_deref().map(Id::new).transpose()?;
+        let (intent, snapshot) = match ask {
+            Ask::Refund { order, amount } => return self.draft_refund(order, &amount).await,
+            Ask::Intent(intent) => (Ok(intent), self.snapshot(&[]).await?),
+            Ask::Text(text, reader) => {
+                let snapshot = self.snapshot(&[]).await?;
+                (reader.read(text, &vocabulary(&snapshot)).await.map_err(Error::from), snapshot)
+            }
+        };
+        let stated = intent
+            .as_ref()
+            .ok()
+            .and_then(|intent| intent.id.as_deref())
+            .map(Id::new)
+            .transpose()?;
+        if given.as_ref().zip(stated.as_ref()).is_some_and(|(given, stated)| given != stated) {
+            return Err(Error::usage("The payment has two different ids"));
+        }
+        let named = given.or(stated);
+        let id = named.clone().map_or_else(Id::generate, Ok)?;
+
+        let mut terms = Terms {
+            id,
+            recipient: *self.journal.vault(),
+            name: String::new(),
+            amount: 0,
+            note: None,
+        };
+        let flaw = match intent.and_then(|intent| self.fill(&mut terms, intent, &snapshot)) {
+            Err(error) if error.kind != ErrorKind::Refused => return Err(error),
+            filled => filled.err(),
+        };
+        let destination = snapshot.asset.account_of(&terms.recipient);
+        let draft = Draft {
+            flaw,
+            fresh: named.is_none() || options.new,
+            suspects_twins: !options.again && (named.is_none() || options.distrust_id),
+            ..Draft::new(terms, destination)
+        };
+        Ok((draft, snapshot))
+    }
+
+    fn fill(&self, terms: &mut Terms, intent: Intent, snapshot: &Snapshot) -> Result<()> {
+        (terms.name, terms.note) = (intent.recipient.trim().to_owned(), intent.note.clone());
+        let found = match find_recipient(snapshot, &terms.name)? {
+            Some(address) => Some(address),
+            None => self.recall_recipient(terms)?,
+        };
+        if let Some(address) = found {
+            terms.recipient = address;
+            terms.name = snapshot.policy.name_of(&address).unwrap_or(&terms.name).to_owned();
+        }
+        terms.amount = base_units(snapshot, &intent)?;
+        Ok(())
+    }
+
+    /// Where a name led when this payment was first made, so that a retry is recognised even after
+    /// the name has left the list. The program still pays only who is on it.
+    fn recall_recipient(&self, terms: &Terms) -> Result<Option<Pubkey>> {
+        let rows = self
+            .journal
+            .read(|records| Ok((records.current(&terms.id.key)?, records.unresolved()?)))?;
+        let name = crate::text::fold(&terms.name);
+        let known =
+            rows.0.into_iter().chain(rows.1).find(|row| crate::text::fold(&row.terms.name) == name);
+        Ok(known.map(|row| row.terms.recipient))
+    }
+
+    async fn draft_refund(&self, number: &str, amount: &Amount) -> Result<(Draft, Snapshot)> {
+        let id = Id::of_order(self.journal.vault(), number)?;
+        let address = Order::address(&self.chain.program_id(), self.journal.vault(), &id.key);
+        let snapshot = self.snapshot(&[address]).await?;
+        let customer =
+            snapshot.accounts.decode::<Order>(&address)?.map(|order| order.terms.customer);
+        let amount = match customer {
+            Some(_) => snapshot.asset.base_units(amount),
+            None => Err(super::order_not_found(number)),
+        };
+        let terms = Terms {
+            id,
+            recipient: customer.unwrap_or(*self.journal.vault()),
+            name: customer.map(|customer| customer.to_string()).unwrap_or_default(),
+            amount: amount.clone().unwrap_or(0),
+            note: None,
+        };
+        let destination = snapshot.asset.account_of(&terms.recipient);
+        Ok((Draft { flaw: amount.err(), ..Draft::new(terms, destination) }, snapshot))
+    }
+}
+
+pub(super) fn vocabulary(snapshot: &Snapshot) -> Vocabulary {
+    Vocabulary {
+        names: snapshot
+            .policy
+            .read()
+            .recipients
+            .iter()
+            .map(|recipient| recipient.name().to_owned())
+            .collect(),
+        assets: snapshot.asset.words().cloned().collect(),
+    }
+}
+
+/// The address that was given, or the one that the policy lists under the name.
+pub(super) fn find_recipient(snapshot: &Snapshot, name: &str) -> Result<Option<Pubkey>> {
+    if let Ok(address) = name.parse() {
+        return Ok(Some(address));
+    }
+    match snapshot.policy.named(name)[..] {
+        [] => Ok(None),
+        [address] => Ok(Some(address)),
+        _ => Err(Error::refused(
+            "NOT_UNDERSTOOD",
+            format!("\"{name}\" could mean more than one recipient"),
+        )
+        .hint("give the address, which `purser recipient list` shows")),
+    }
+}
+
+pub(super) fn base_units(snapshot: &Snapshot, intent: &Intent) -> Result<u64> {
+    snapshot.asset.check_named(intent.asset.as_deref())?;
+    snapshot.asset.base_units(&intent.amount)
+}

@@ -1,0 +1,176 @@
+//! The journal's queries, all within one transaction and one scope.
+
+use super::{Checked, Row, State};
+use purser::state::{PaymentId, WINDOW_SECONDS};
+use rusqlite::{Connection, OptionalExtension, Params, Result, named_params, params};
+
+/// For how long a slot that the journal has seen is demanded of nodes. A bound, so that one wild
+/// answer cannot shut out every honest node for good.
+const FLOOR_SECONDS: i64 = 600;
+
+pub struct Records<'a> {
+    connection: &'a Connection,
+    scope: i64,
+    /// This machine's time, which only leases and the journal's own dates depend on.
+    pub now: i64,
+}
+
+impl<'a> Records<'a> {
+    pub(super) fn new(connection: &'a Connection, scope: i64) -> Self {
+        Self { connection, scope, now: chrono::Utc::now().timestamp() }
+    }
+
+    /// The one try at this id that is still open or was paid.
+    pub fn current(&self, key: &PaymentId) -> Result<Option<Row>> {
+        let filter =
+            "key = ?2 AND state IN ('reserved', 'authorised', 'submitted', 'waiting', 'paid')";
+        Ok(self.select("one_open_or_paid_try", filter, params![self.scope, key.0])?.pop())
+    }
+
+    pub fn latest(&self, key: &PaymentId) -> Result<Option<Row>> {
+        Ok(self
+            .select("by_id", "key = ?2 ORDER BY number DESC LIMIT 1", params![self.scope, key.0])?
+            .pop())
+    }
+
+    /// The row as it now stands, which another process may have moved on.
+    pub fn reread(&self, row: &Row) -> Result<Row> {
+        self.connection
+            .prepare_cached("SELECT * FROM payments WHERE number = ?")?
+            .query_row([row.number], Row::read)
+    }
+
+    /// The furthest that the id was ever proved unpaid.
+    pub fn checked(&self, key: &PaymentId) -> Result<Option<Checked>> {
+        let filter = "key = ?2 AND checked_through IS NOT NULL ORDER BY number DESC LIMIT 1";
+        Ok(self
+            .select("by_id", filter, params![self.scope, key.0])?
+            .pop()
+            .and_then(|row| row.checked))
+    }
+
+    pub fn newest(&self, limit: u32) -> Result<Vec<Row>> {
+        self.select("by_age", "TRUE ORDER BY number DESC LIMIT ?2", params![self.scope, limit])
+    }
+
+    pub fn in_state(&self, state: State) -> Result<Vec<Row>> {
+        self.select(
+            "by_state",
+            "state = ?2 ORDER BY number",
+            params![self.scope, <&str>::from(state)],
+        )
+    }
+
+    /// Every try that may yet be paid, oldest first.
+    pub fn unresolved(&self) -> Result<Vec<Row>> {
+        let filter = "state IN ('reserved', 'submitted', 'waiting') AND (state != 'reserved' OR held_until > ?2)
+                      ORDER BY number";
+        self.select("by_state", filter, params![self.scope, self.now])
+    }
+
+    /// Payments that count against the budget and that a ledger read at `slot` may lack.
+    pub fn holds(&self, slot: u64) -> Result<Vec<Row>> {
+        let open = "state IN ('reserved', 'submitted') AND iif(state = 'reserved', held_until, updated_at + ?3) > ?2";
+        let mut rows =
+            self.select("by_state", open, params![self.scope, self.now, WINDOW_SECONDS])?;
+        let just_paid = "state = 'paid' AND paid_slot >= ?2";
+        rows.extend(self.select("by_state", just_paid, params![self.scope, slot.cast_signed()])?);
+        Ok(rows)
+    }
+
+    /// How many payments are recorded as paid before this slot.
+    pub fn paid_before(&self, slot: u64) -> Result<u64> {
+        let sql =
+            "SELECT count(*) FROM payments WHERE scope = ? AND state = 'paid' AND paid_slot < ?";
+        self.connection.query_row(sql, params![self.scope, slot.cast_signed()], |row| {
+            row.get(0).map(i64::cast_unsigned)
+        })
+    }
+
+    /// The slot that a node must have reached for its answers to include the latest payment.
+    pub fn floor(&self) -> Result<u64> {
+        let sql = "SELECT iif(updated_at > ?, paid_slot, 0) FROM payments WHERE scope = ? AND state = 'paid'
+                   ORDER BY paid_slot DESC LIMIT 1";
+        let slot = self
+            .connection
+            .query_row(sql, [self.now - FLOOR_SECONDS, self.scope], |row| row.get(0))
+            .optional()?;
+        Ok(slot.map_or(0, i64::cast_unsigned))
+    }
+
+    /// Writes a row's state and all that goes with it. A new row is first entered as proposed.
+    pub fn save(&self, row: &mut Row) -> Result<()> {
+        if row.number.is_none() {
+            row.number = Some(self.propose(row)?);
+        }
+        let (signed, reason) =
+            (row.signed.as_ref(), row.refusal.as_ref().map(|refusal| &refusal.reason));
+        let sql = "UPDATE payments SET state = :state, updated_at = :now, held_until = :held_until,
+                       checked_through = :through, checked_slot = :checked_slot, signature = :signature,
+                       signed_bytes = :bytes, blockhash = :blockhash, signed_slot = :signed_slot,
+                       paid_by = :paid_by, paid_at = :paid_at, paid_slot = :paid_slot,
+                       code = :code, message = :message, hint = :hint, retry_at = :retry_at
+                   WHERE number = :number";
+        self.connection.prepare_cached(sql)?.execute(named_params! {
+            ":number": row.number,
+            ":state": <&str>::from(row.state),
+            ":now": self.now,
+            ":held_until": row.held_until,
+            ":through": row.checked.map(|checked| checked.through.cast_signed()),
+            ":checked_slot": row.checked.map(|checked| checked.slot.cast_signed()),
+            ":signature": signed.map(|signed| signed.signature.to_string()),
+            // Only a submitted transaction is ever sent again.
+            ":bytes": signed.map(|signed| if row.state == State::Submitted { &signed.bytes[..] } else { &[] }),
+            ":blockhash": signed.map(|signed| signed.blockhash.to_string()),
+            ":signed_slot": signed.map(|signed| signed.slot.cast_signed()),
+            ":paid_by": row.paid.and_then(|paid| paid.signature).map(|signature| signature.to_string()),
+            ":paid_at": row.paid.map(|paid| paid.at),
+            ":paid_slot": row.paid.map(|paid| paid.slot.cast_signed()),
+            ":code": reason.map(|reason| &*reason.code),
+            ":message": reason.map(|reason| &reason.message),
+            ":hint": reason.and_then(|reason| reason.hint.as_ref()),
+            ":retry_at": row.refusal.as_ref().and_then(|refusal| refusal.retry_at),
+        })?;
+        Ok(())
+    }
+
+    /// The run that a batch row is in, and whether that run was cut short.
+    pub fn run(&self, row: &str) -> Result<(u32, bool)> {
+        let mut select = self
+            .connection
+            .prepare_cached("SELECT run, unfinished FROM runs WHERE scope = ? AND row = ?")?;
+        let run = select.query_row(params![self.scope, row], |row| Ok((row.get(0)?, row.get(1)?)));
+        Ok(run.optional()?.unwrap_or_default())
+    }
+
+    pub fn set_run(&self, row: &str, run: u32, unfinished: bool) -> Result<()> {
+        let mut replace =
+            self.connection.prepare_cached("REPLACE INTO runs VALUES (?, ?, ?, ?)")?;
+        replace.execute(params![self.scope, row, run, unfinished]).map(drop)
+    }
+
+    fn propose(&self, Row { terms, asset, .. }: &Row) -> Result<i64> {
+        let sql = "INSERT INTO payments
+                       (scope, id, key, recipient, name, base_units, asset, decimals, note, state, created_at, updated_at)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'proposed', ?10, ?10)";
+        self.connection.prepare_cached(sql)?.insert(params![
+            self.scope,
+            terms.id.text,
+            terms.id.key.0,
+            terms.recipient.to_string(),
+            terms.name,
+            terms.amount.to_string(),
+            asset.symbol,
+            asset.decimals,
+            terms.note,
+            self.now,
+        ])
+    }
+
+    /// Each query names its index, so that none turns into a scan as the journal grows.
+    fn select(&self, index: &str, filter: &str, params: impl Params) -> Result<Vec<Row>> {
+        let sql =
+            format!("SELECT * FROM payments INDEXED BY {index} WHERE scope = ?1 AND {filter}");
+        self.connection.prepare_cached(&sql)?.query_map(params, Row::read)?.collect()
+    }
+}

@@ -1,0 +1,180 @@
+//! Picking up after crashes and timeouts: one payment's status, and settling them all.
+
+use super::journal::{Row, State};
+use super::search::Past;
+use super::settle::Look;
+use super::vet::{Keep, expire_reservations};
+use super::{Agent, Draft, Id, Receipt, Terms, explain};
+use crate::chain::Snapshot;
+use crate::{Error, Result};
+use purser::state::Approval;
+use std::time::Duration;
+use tokio::time::Instant;
+
+/// How long a new payment waits for earlier ones. Any still open then count against its budget.
+const EARLIER_PAYMENTS_WAIT: Duration = Duration::from_secs(5);
+
+impl Agent {
+    /// Where a payment stands, by the journal and the chain. Nothing is sent.
+    pub async fn status(&self, id: &str) -> Result<Receipt> {
+        let id = Id::parse(self.journal.vault(), id)?;
+        let row = self.journal.read(|records| {
+            records.current(&id.key)?.map_or_else(|| records.latest(&id.key), |row| Ok(Some(row)))
+        })?;
+        let snapshot = match self.snapshot(&[]).await {
+            Ok(snapshot) => snapshot,
+            Err(error) => return self.in_flight_despite(error, &id),
+        };
+        let receipt = match row {
+            Some(row) if row.state == State::Submitted => {
+                let mut rows = [row];
+                let trouble = self.settle(&mut rows, Look::Thorough).await.err();
+                self.unsettled_because(&rows[0], trouble.as_ref())
+            }
+            row => self.journal.receipt(&self.by_the_chain(id, row, &snapshot).await?),
+        };
+        let remaining = self
+            .journal
+            .read(|records| Self::with_holds(records, &snapshot, |_| false))?
+            .0
+            .budget()
+            .remaining;
+        Ok(Receipt { remaining: Some(snapshot.asset.decimal(remaining)), ..receipt })
+    }
+
+    /// Settles every payment that was sent, waiting up to `timeout` for each to land or expire, and
+    /// pays those that have been approved. Gives a receipt for each payment that was open.
+    pub async fn reconcile(&self, timeout: Duration) -> Result<Vec<Receipt>> {
+        let deadline = super::deadline(timeout);
+        self.within(deadline, self.chain.check_cluster()).await?;
+        let mut rows = self.journal.read(|records| records.in_state(State::Submitted))?;
+        let trouble = self.follow(&mut rows, Look::Thorough, deadline).await;
+        rows.retain(|row| row.state != State::Waiting);
+        rows.extend(self.journal.write(expire_reservations)?);
+        let mut receipts: Vec<_> =
+            rows.iter().map(|row| self.unsettled_because(row, trouble.as_ref())).collect();
+        match self.complete_approved(timeout).await {
+            Ok(completed) => receipts.extend(completed),
+            Err(error) if receipts.is_empty() => return Err(error),
+            Err(_) => receipts.extend(self.journal.proposals()?),
+        }
+        Ok(receipts)
+    }
+
+    /// Pays each waiting payment that has a live approval, and gives a receipt for every waiting one.
+    ///
+    /// One that merely no longer needs an approval is left, because nobody has said yes to it.
+    pub async fn complete_approved(&self, timeout: Duration) -> Result<Vec<Receipt>> {
+        let waiting = self.journal.read(|records| records.in_state(State::Waiting))?;
+        if waiting.is_empty() {
+            return Ok(Vec::new());
+        }
+        let address = |row: &Row| {
+            Approval::address(
+                &self.chain.program_id(),
+                &self.journal.setup.policy,
+                &row.terms.id.key,
+            )
+        };
+        let snapshot = self.snapshot(&waiting.iter().map(address).collect::<Vec<_>>()).await?;
+        let (approved, waiting): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|row| {
+            snapshot.accounts.decode::<Approval>(&address(row)).ok().flatten().is_some_and(
+                |approval| {
+                    row.terms.are(&approval.recipient, approval.amount)
+                        && approval.is_live(&snapshot.vault, snapshot.now())
+                },
+            )
+        });
+
+        // Another machine may have paid one, which used its approval up.
+        let draft = |row: &Row| {
+            Draft::new(row.terms.clone(), snapshot.asset.account_of(&row.terms.recipient))
+        };
+        let (landed, waiting): (Vec<_>, Vec<_>) = waiting
+            .into_iter()
+            .partition(|row| snapshot.policy.read().ledger.find(&row.terms.id.key).is_some());
+        let drafts = approved.iter().chain(&landed).map(draft).collect();
+        let mut receipts = self.send(drafts, &snapshot, None, super::deadline(timeout)).await?;
+        receipts.extend(waiting.iter().map(|row| self.journal.receipt(row)));
+        Ok(receipts)
+    }
+
+    /// Drops a payment that waits for an approver or a yes. One that was signed cannot be dropped.
+    pub fn cancel(&self, id: &str) -> Result<Receipt> {
+        let id = Id::parse(self.journal.vault(), id)?;
+        let row = self.journal.write(|records| {
+            let Some(row) = records.current(&id.key)? else { return Ok(None) };
+            if !matches!(row.state, State::Waiting | State::Reserved) {
+                return Ok(Some(row));
+            }
+            let mut row = row.stopped(State::Declined, explain::declined());
+            records.save(&mut row).map(|()| Some(row))
+        })?;
+        row.map(|row| self.journal.receipt(&row).not_by_this_call()).ok_or_else(|| unknown(&id))
+    }
+
+    /// Gives payments that their senders left unsettled a moment to settle, before a new one is made.
+    pub(super) async fn settle_abandoned(
+        &self,
+        except: &[Draft],
+        keep: Keep,
+        deadline: Instant,
+    ) -> Result<()> {
+        let mut rows = self.journal.read(|records| {
+            let mut rows = records.in_state(State::Submitted)?;
+            rows.retain(|row| {
+                row.held_until <= records.now
+                    && !matches!(except, [own] if own.terms.id == row.terms.id)
+            });
+            Ok(rows)
+        })?;
+        if keep != Keep::Nothing && !rows.is_empty() {
+            let wait = EARLIER_PAYMENTS_WAIT.min(deadline.duration_since(Instant::now()) / 3);
+            self.follow(&mut rows, Look::Thorough, Instant::now() + wait).await;
+        }
+        Ok(())
+    }
+
+    /// A payment in flight stays pending when the node fails: an error would say that it is not.
+    pub(super) fn in_flight_despite(&self, error: Error, id: &Id) -> Result<Receipt> {
+        match self.journal.read(|records| records.current(&id.key)) {
+            Ok(Some(row)) if row.state == State::Submitted && error.code.starts_with("NODE_") => {
+                Ok(self.unsettled_because(&row, Some(&error)))
+            }
+            _ => Err(error),
+        }
+    }
+
+    /// The journal's row, unless the chain shows that the id was paid from elsewhere.
+    async fn by_the_chain(&self, id: Id, row: Option<Row>, snapshot: &Snapshot) -> Result<Row> {
+        let vault = *self.journal.vault();
+        let nameless = Terms { id, recipient: vault, name: String::new(), amount: 0, note: None };
+        let mut drafts = [Draft::new(nameless, (vault, 0))];
+        self.search(snapshot, &mut drafts).await?;
+        let [Draft { terms, past, .. }] = drafts;
+        match (past, row) {
+            (_, Some(row)) if row.state == State::Paid => Ok(row),
+            (Past::Paid(paid), _) => {
+                let name = snapshot.policy.label(&paid.recipient);
+                let terms = Terms { recipient: paid.recipient, amount: paid.amount, name, ..terms };
+                Ok(Row::proposed(&terms, &snapshot.asset).paid(paid))
+            }
+            (Past::Unknown, _) => {
+                Err(Error { kind: crate::ErrorKind::Failed, ..explain::history_incomplete(&terms) }
+                    .hint("use a --url with full history"))
+            }
+            (Past::Unpaid(_), Some(row))
+                if row.state == State::Reserved
+                    && row.held_until <= chrono::Utc::now().timestamp() =>
+            {
+                Ok(row.stopped(State::NotPaid, explain::never_signed()))
+            }
+            (Past::Unpaid(_), row) => row.ok_or_else(|| unknown(&terms.id)),
+        }
+    }
+}
+
+fn unknown(id: &Id) -> Error {
+    Error::failed("UNKNOWN_ID", format!("No payment under this policy has the id \"{id}\""))
+        .hint("`purser history` lists recent ids")
+}

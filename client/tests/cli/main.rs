@@ -1,0 +1,5 @@
+//! The real binary against the embedded cluster. One test binary, because each takes long to link.
+
+mod support;
+
+mod showcase;
