@@ -22,6 +22,7 @@
 
 pub mod admin;
 pub mod amount;
+pub mod books;
 pub mod chain;
 mod error;
 pub mod home;

@@ -150,7 +150,9 @@ impl Agent {
         let ([draft], vetted) = match (self.within(deadline, check).await, id) {
             (Ok(checked), _) => checked,
             (Err(error), Some(id)) => {
-                return self.in_flight_despite(error, &id).map(|receipt| Step::Done(receipt.into()));
+                return self
+                    .in_flight_despite(error, &id)
+                    .map(|receipt| Step::Done(receipt.into()));
             }
             (Err(error), None) => return Err(error),
         };

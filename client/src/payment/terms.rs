@@ -4,6 +4,7 @@ use crate::{Error, Pubkey, Result};
 use purser::state::PaymentId;
 use solana_program::hash::hashv;
 use std::fmt;
+use unicode_normalization::UnicodeNormalization;
 
 const MAX_ID_CHARS: usize = 200;
 const REFUND_PREFIX: &str = "refund:";
@@ -38,7 +39,7 @@ impl Id {
             ))
             .hint("choose another id"));
         }
-        Ok(Self { text: text.into(), key: key(&[b"purser:id:", text.as_bytes()]) })
+        Ok(Self { key: key(&[b"purser:id:", text.as_bytes()]), text })
     }
 
     /// The id of an order and of its refund. The vault salts it, so that order 1001 differs by shop.
@@ -86,8 +87,9 @@ pub fn reference(policy: &Pubkey, id: &PaymentId) -> Pubkey {
     hashv(&[b"purser:reference:", policy.as_ref(), &id.0]).to_bytes().into()
 }
 
-/// An invisible character would make a second id that looks like the first, and pay twice.
-fn checked<'a>(text: &'a str, what: &str) -> Result<&'a str> {
+/// An invisible character, or another encoding of an accent, would make a second id that looks like
+/// the first, and pay twice.
+fn checked(text: &str, what: &str) -> Result<String> {
     let text = text.trim();
     if text.is_empty()
         || text.chars().count() > MAX_ID_CHARS
@@ -95,7 +97,7 @@ fn checked<'a>(text: &'a str, what: &str) -> Result<&'a str> {
     {
         return Err(Error::usage(format!("{what} is 1 to {MAX_ID_CHARS} visible characters")));
     }
-    Ok(text)
+    Ok(text.nfc().collect())
 }
 
 fn key(parts: &[&[u8]]) -> PaymentId {

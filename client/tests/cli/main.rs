@@ -2,4 +2,7 @@
 
 mod support;
 
+mod books;
+mod faults;
+mod mcp;
 mod showcase;

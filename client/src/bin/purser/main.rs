@@ -1,6 +1,7 @@
 //! The `purser` command. It parses and prints; the library does the rest.
 
 mod cli;
+mod mcp;
 
 use clap::Parser;
 use std::process::ExitCode;

@@ -5,7 +5,9 @@ mod authority;
 mod batch;
 mod context;
 mod decode;
+mod doctor;
 mod funds;
+mod history;
 mod init;
 mod keys;
 mod orders;
@@ -18,12 +20,13 @@ mod roles;
 mod settings;
 #[cfg(feature = "localnet")]
 mod show;
+mod watch;
 
 pub use context::{Context, Globals};
 
 use clap::{CommandFactory, Parser, Subcommand};
-use output::Report;
-use purser_client::Result;
+use output::{Format, Report};
+use purser_client::{Error, Result};
 
 /// The end of a command's help: one example a line.
 macro_rules! examples {
@@ -62,7 +65,7 @@ pub enum Command {
     #[command(after_help = examples!("address", "address --keypair owner.json"))]
     Address,
     Airdrop(keys::Airdrop),
-    Init(init::Init),
+    Init(Box<init::Init>),
 
     Pay(pay::Pay),
     Refund(pay::Refund),
@@ -71,12 +74,13 @@ pub enum Command {
     #[command(after_help = examples!("budget"))]
     Budget,
     Status(payments::StatusOf),
-    History(payments::History),
+    History(history::History),
     Reconcile(payments::Reconcile),
     /// List this agent's payments that wait for an approver
     #[command(after_help = examples!("proposals"))]
     Proposals,
     Cancel(payments::Cancel),
+    Mcp(crate::mcp::Mcp),
 
     /// Show, list, create, change or close policies
     #[command(subcommand, after_help = examples!("policy show", "policy set --daily 0.5"))]
@@ -109,6 +113,8 @@ pub enum Command {
     #[command(subcommand, after_help = examples!("order record 1001 --customer ADDRESS --paid 80 --status delivered"))]
     Order(orders::Command),
     Decode(decode::Decode),
+    Watch(watch::Watch),
+    Doctor(doctor::Doctor),
 
     /// Print a shell's completion script
     #[command(after_help = examples!("completions bash > ~/.local/share/bash-completion/completions/purser"))]
@@ -119,6 +125,9 @@ pub enum Command {
 
 impl Command {
     pub async fn run(self, context: &Context) -> Result<Report> {
+        if context.globals.output == Format::Csv && !matches!(self, Self::History(_)) {
+            return Err(Error::usage("Only `history` has --output csv"));
+        }
         match self {
             #[cfg(feature = "localnet")]
             Self::Demo => show::demo(context).await,
@@ -153,6 +162,9 @@ impl Command {
             Self::Approvals(command) => command.run(context).await,
             Self::Order(command) => command.run(context).await,
             Self::Decode(command) => command.run(context).await,
+            Self::Mcp(command) => command.run(context).await,
+            Self::Watch(command) => command.run(context).await,
+            Self::Doctor(command) => command.run(context).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "purser", &mut script);

@@ -18,6 +18,8 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    /// For `history`
+    Csv,
 }
 
 /// What a command has to say.
@@ -88,7 +90,7 @@ impl Report {
                 write_raw(format!("{}\n", escape_invisible(json)).as_bytes())
             }
             (Format::Json, None) => {}
-            (Format::Text, _) => write_lines(anstream::stdout().lock(), &self.lines),
+            (Format::Text | Format::Csv, _) => write_lines(anstream::stdout().lock(), &self.lines),
         }
     }
 }
@@ -108,7 +110,7 @@ fn failure(error: &Error, format: Format) -> Report {
         ErrorKind::Refused => (Status::Refused, 3, "Refused: "),
         ErrorKind::Pending => (Status::Pending, 5, "Pending: "),
     };
-    if format == Format::Text {
+    if format != Format::Json {
         say([Line::bad(lead, sentence(&error.message, &error.code))]
             .into_iter()
             .chain(error.hint.as_deref().map(Line::hint)));

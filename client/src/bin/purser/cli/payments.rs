@@ -16,15 +16,6 @@ pub struct StatusOf {
     id: String,
 }
 
-/// List this agent's payments and refusals from its journal, newest first
-#[derive(Args)]
-#[command(after_help = examples!("history", "history --limit 500 --output json"))]
-pub struct History {
-    /// How many to list
-    #[arg(long, value_name = "N", default_value_t = 50)]
-    limit: u32,
-}
-
 /// Settle every payment that is pending, and pay those that have been approved
 #[derive(Args)]
 #[command(after_help = examples!("reconcile"))]
@@ -46,12 +37,6 @@ pub struct Cancel {
 impl StatusOf {
     pub async fn run(self, context: &Context) -> Result<Report> {
         Ok(report(&context.home.agent()?.status(&self.id).await?))
-    }
-}
-
-impl History {
-    pub async fn run(self, context: &Context) -> Result<Report> {
-        Ok(list(&context.home.journal()?.history(self.limit)?, "The journal is empty."))
     }
 }
 
@@ -94,7 +79,7 @@ pub fn proposals(context: &Context) -> Result<Report> {
     Ok(Report::new(&json!({ "payments": waiting }), lines))
 }
 
-fn list(receipts: &[Receipt], when_empty: &str) -> Report {
+pub fn list(receipts: &[Receipt], when_empty: &str) -> Report {
     if receipts.is_empty() {
         output::say([when_empty]);
     }

@@ -1,0 +1,11 @@
+use crate::cli::{Context, output::Report};
+use purser_client::{Error, Result};
+
+#[derive(clap::Args)]
+pub struct Watch {}
+
+impl Watch {
+    pub async fn run(self, _: &Context) -> Result<Report> {
+        Err(Error::usage("This command is not built yet"))
+    }
+}

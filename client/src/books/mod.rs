@@ -1,0 +1,1 @@
+//! A vault's books, from the chain alone.

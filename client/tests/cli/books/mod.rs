@@ -1,0 +1,1 @@
+//! `history --chain`, `watch` and `doctor`.

@@ -1,0 +1,1 @@
+//! Payments through crashes, races and a misbehaving node.
