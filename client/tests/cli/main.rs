@@ -2,7 +2,14 @@
 
 mod support;
 
+mod bad_input;
 mod books;
 mod faults;
 mod mcp;
+mod multisig;
+mod owning;
+mod paying;
+mod setup;
+mod shop;
 mod showcase;
+mod tokens;

@@ -1,8 +1,10 @@
 //! A cluster, machines that run `purser` against it, and a proxy that can stand between them.
 
 pub mod cluster;
+pub mod issuer;
 pub mod machine;
 pub mod proxy;
+mod transactions;
 
 pub use cluster::Cluster;
 pub use machine::{Machine, Run};
