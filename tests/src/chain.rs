@@ -1,8 +1,8 @@
 //! Sending instructions and reading accounts, on either cluster.
 
 use crate::{Cluster, Execution};
+use anchor_lang::AccountDeserialize;
 use anchor_lang::error::ErrorCode;
-use anchor_lang::{AccountDeserialize, Event};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use purser::errors::PurserError;
 use solana_account::Account;
@@ -107,10 +107,26 @@ impl Chain {
         assert_eq!(self.writable_accounts(&instruction), before);
     }
 
-    pub(crate) fn writable_accounts(&self, instruction: &Instruction) -> Vec<Account> {
+    /// Sends an instruction, shows the chain to `observe`, and then undoes the instruction.
+    pub fn rehearse<T>(
+        &mut self,
+        instruction: &Instruction,
+        observe: impl FnOnce(&Self, Outcome) -> T,
+    ) -> T {
+        let before = self.writable_accounts(instruction);
+        let outcome = self.send(std::slice::from_ref(instruction));
+        let observed = observe(self, outcome);
+        for (address, account) in before {
+            self.cluster.set_account(&address, account);
+        }
+        observed
+    }
+
+    /// The accounts that an instruction may change, but for the payer.
+    pub fn writable_accounts(&self, instruction: &Instruction) -> Vec<(Pubkey, Account)> {
         let metas = instruction.accounts.iter();
         let written = metas.filter(|meta| meta.is_writable && meta.pubkey != PAYER);
-        written.map(|meta| self.account(&meta.pubkey)).collect()
+        written.map(|meta| (meta.pubkey, self.account(&meta.pubkey))).collect()
     }
 
     /// The compute units of the last transaction's last call to Purser, its own calls included.
@@ -124,12 +140,6 @@ impl Chain {
     pub fn events(&self) -> Vec<Vec<u8>> {
         let encoded = self.logs.iter().filter_map(|line| line.strip_prefix("Program data: "));
         encoded.map(|event| BASE64_STANDARD.decode(event).unwrap()).collect()
-    }
-
-    /// Checks that the last transaction emitted this event and no other.
-    #[track_caller]
-    pub fn announced(&self, event: impl Event) {
-        assert_eq!(self.events(), [event.data()]);
     }
 
     /// An account that does not exist reads as an empty one, as it does for a program.

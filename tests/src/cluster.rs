@@ -99,6 +99,14 @@ impl Machine {
         Self::load(LiteSVM::new())
     }
 
+    /// With the token program that p-token replaced, which costs far more.
+    pub fn before_p_token() -> Self {
+        let mut features = LiteSVM::mainnet_feature_set();
+        features
+            .deactivate(&solana_program::pubkey!("ptokFjwyJtrwCa9Kgo9xoDS59V4QccBGEaRFnRPnSdP"));
+        Self::load(LiteSVM::new().with_feature_set(features).with_default_programs())
+    }
+
     fn load(svm: LiteSVM) -> Self {
         let mut svm =
             svm.with_sigverify(false).with_blockhash_check(false).with_transaction_history(0);

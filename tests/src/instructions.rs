@@ -8,6 +8,8 @@ use purser::state::{Approval, Order, OrderTerms, PaymentId, Policy, Role, Settin
 use purser::{accounts, instruction as args};
 use solana_program::{instruction::Instruction, pubkey::Pubkey};
 
+pub const TICKET: [u8; 32] = [7; 32];
+
 /// Who signs, and for which vault and policy.
 #[derive(Clone, Copy, Debug)]
 pub struct Caller {
@@ -90,7 +92,7 @@ impl Spend {
     /// An approval of exactly this payment.
     pub fn terms(&self, expires_at: i64) -> NewApproval {
         let Request { id, recipient, amount, .. } = self.request;
-        NewApproval { id, recipient, amount, order: self.order, ticket_hash: [7; 32], expires_at }
+        NewApproval { id, recipient, amount, order: self.order, ticket_hash: TICKET, expires_at }
     }
 }
 

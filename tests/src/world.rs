@@ -1,11 +1,10 @@
 //! One funded vault with one policy, from which most tests start.
 
-use crate::{Bank, Caller, Chain, Cluster, Failure, Mint, Outcome, SOL, Spend, id, key};
+use crate::{Bank, Caller, Chain, Cluster, Mint, SOL, Spend, id, key};
 use anchor_spl::token_2022::spl_token_2022::extension::ExtensionType;
-use purser::errors::{PurserError, Ruling};
-use purser::rules::{self, Moment, View};
+use purser::errors::Ruling;
 use purser::state::*;
-use solana_program::{account_info::AccountInfo, pubkey::Pubkey, sysvar};
+use solana_program::pubkey::Pubkey;
 use std::ops::{Deref, DerefMut};
 
 pub const OWNER: Pubkey = key("owner");
@@ -170,69 +169,5 @@ impl World {
     pub fn spend(&mut self, recipient: Pubkey, amount: u64) -> Ruling {
         let spend = self.request(recipient, amount);
         self.submit(spend)
-    }
-
-    /// Sends a request and returns the program's answer. It also checks that a dry run gave the
-    /// same answer, that a payment moved exactly its amount and that a refusal changed nothing.
-    #[track_caller]
-    pub fn submit(&mut self, spend: Spend) -> Ruling {
-        let instruction = spend.instruction();
-        let (dry_run, unit_limit) = self.dry_run(&spend);
-        let (before, held) = (self.writable_accounts(&instruction), self.holdings(&spend));
-        let outcome: Outcome = self.send(std::slice::from_ref(&instruction));
-        assert_eq!(outcome, dry_run.map_err(Failure::Purser), "{:#?}", self.logs);
-        assert!(self.units() <= unit_limit, "{} units, above {unit_limit}", self.units());
-        if outcome.is_ok() {
-            let amount = spend.request.amount;
-            assert_eq!(self.holdings(&spend), [held[0] - amount, held[1] + amount]);
-        } else {
-            assert_eq!(self.writable_accounts(&instruction), before);
-        }
-        dry_run
-    }
-
-    /// What the paying and the receiving side hold. An approval's rent is the vault's to be.
-    fn holdings(&self, spend: &Spend) -> [u64; 2] {
-        match spend.source {
-            Some(source) => [self.tokens(&source), self.tokens(&spend.destination)],
-            None => {
-                let approval = spend.approval.map_or(0, |approval| self.lamports(&approval));
-                [self.lamports(&spend.vault) + approval, self.lamports(&spend.destination)]
-            }
-        }
-    }
-}
-
-impl Chain {
-    /// What a client learns from the accounts alone: the answer, and the compute-unit limit.
-    pub fn dry_run(&self, spend: &Spend) -> (Result<(), PurserError>, u32) {
-        let raw = [Some(spend.destination), spend.source, spend.mint, spend.order, spend.approval];
-        let mut raw = raw.map(|address| address.map(|address| (address, self.account(&address))));
-        let [destination, source, mint, order, approval] = raw.each_mut().map(|fetched| {
-            let (key, account) = fetched.as_mut()?;
-            let (lamports, data) = (&mut account.lamports, &mut account.data);
-            Some(AccountInfo::new(key, false, false, lamports, data, &account.owner, false))
-        });
-        let (vault, policy) = (self.account(&spend.vault), self.account(&spend.policy));
-        let rent = self.account(&sysvar::rent::ID).data;
-        let view = View {
-            program: &purser::ID,
-            signer: &spend.agent,
-            vault: bytemuck::from_bytes(&vault.data[8..]),
-            vault_lamports: vault.lamports,
-            policy_address: &spend.policy,
-            policy: PolicyAccount::new(&policy.data),
-            destination: &destination.unwrap(),
-            source: source.as_ref(),
-            mint: mint.as_ref(),
-            order: order.as_ref(),
-            approval: approval.as_ref(),
-            moment: Moment {
-                unix_timestamp: self.now(),
-                epoch: self.clock().epoch,
-                rent_per_byte: Moment::rent_per_byte(rent.first_chunk().unwrap()).unwrap(),
-            },
-        };
-        (rules::decide(&view, &spend.request).map(drop), rules::compute_units(&view))
     }
 }

@@ -113,11 +113,18 @@ impl PurserError {
 macro_rules! ensure {
     ($holds:expr, $error:ident) => {
         if !$holds {
-            return Err($crate::errors::PurserError::$error.into());
+            return Err($crate::errors::unlikely($crate::errors::PurserError::$error).into());
         }
     };
 }
 pub(crate) use ensure;
+
+/// Keeps an error's number off the path of a payment, which would otherwise load each in turn.
+#[cold]
+#[inline(never)]
+pub(crate) fn unlikely(error: PurserError) -> PurserError {
+    std::hint::black_box(error)
+}
 
 /// The answer of a pure rule.
 pub type Ruling<T = ()> = std::result::Result<T, PurserError>;

@@ -4,7 +4,6 @@
 //! and the first word nearly always settles it.
 
 use anchor_lang::prelude::Pubkey;
-use std::cmp::Ordering;
 
 /// Whether two addresses are equal.
 #[inline(always)]
@@ -17,15 +16,6 @@ pub fn same(a: &Pubkey, b: &Pubkey) -> bool {
 pub fn same_bytes<const N: usize>(a: &[u8; N], b: &[u8; N]) -> bool {
     const { assert!(N % 8 == 0) };
     words(a).zip(words(b)).all(|(a, b)| a == b)
-}
-
-/// The order of two addresses' bytes.
-#[inline(always)]
-pub fn order(a: &Pubkey, b: &Pubkey) -> Ordering {
-    words(a.as_array())
-        .zip(words(b.as_array()))
-        .find(|(a, b)| a != b)
-        .map_or(Ordering::Equal, |(a, b)| a.swap_bytes().cmp(&b.swap_bytes()))
 }
 
 #[inline(always)]

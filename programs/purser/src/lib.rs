@@ -34,7 +34,7 @@ pub mod purser {
 
     /// Pays one request, if every rule allows it. The agent's only instruction.
     #[instruction(discriminator = 1)]
-    pub fn spend(ctx: Context<Spend>, request: Request) -> Result<()> {
+    pub fn spend<'info>(ctx: Context<'info, Spend<'info>>, request: Request) -> Result<()> {
         spend::handle(ctx, request)
     }
 

@@ -1,23 +1,28 @@
 use super::transfer;
-use crate::errors::PurserError;
+use crate::errors::{ensure, PurserError};
 use crate::events::Spent;
+use crate::keys::same;
 use crate::rules::{self, Moment, Payment, Request, View};
 use crate::state::{Order, OrderStatus, Policy, PolicyAccountMut, Vault};
 use anchor_lang::prelude::*;
+use solana_program::sysvar;
 
 /// Trailing accounts that are not needed may be left out.
 ///
 /// Most are raw, because Anchor judges typed accounts before the handler runs: a retry whose
-/// approval is gone must hear `ALREADY_PAID`, not that an account is missing.
+/// approval is gone must hear `ALREADY_PAID`, not that an account is missing. The vault and the
+/// policy are raw because Anchor rewrites a typed account's discriminator afterwards, for 110 units.
 #[derive(Accounts)]
 pub struct Spend<'info> {
     pub agent: Signer<'info>,
+    /// CHECK: the handler opens it with `AccountLoader`.
     #[account(mut)]
-    pub vault: AccountLoader<'info, Vault>,
-    #[account(mut, has_one = vault @ PurserError::WrongAccount)]
-    pub policy: AccountLoader<'info, Policy>,
+    pub vault: UncheckedAccount<'info>,
+    /// CHECK: the handler opens it with `AccountLoader`, and demands that it is the vault's.
+    #[account(mut)]
+    pub policy: UncheckedAccount<'info>,
     /// CHECK: `decide` demands the recipient's wallet, or its associated token account.
-    #[account(mut)]
+    #[account(mut @ PurserError::RecipientCannotReceive)]
     pub destination: UncheckedAccount<'info>,
     /// CHECK: `decide` demands the policy's token account.
     #[account(mut)]
@@ -35,18 +40,21 @@ pub struct Spend<'info> {
 }
 
 #[inline(always)]
-pub fn handle(ctx: Context<Spend>, request: Request) -> Result<()> {
+pub fn handle<'info>(ctx: Context<'info, Spend<'info>>, request: Request) -> Result<()> {
     let accounts = &*ctx.accounts;
-    let vault = accounts.vault.load()?;
-    let mut data = accounts.policy.as_ref().try_borrow_mut_data()?;
+    let vault = AccountLoader::<Vault>::try_from(&accounts.vault)?;
+    AccountLoader::<Policy>::try_from(&accounts.policy)?;
+    let vault = vault.load()?;
+    let mut data = accounts.policy.try_borrow_mut_data()?;
     let mut policy = PolicyAccountMut::new(&mut data);
+    ensure!(same(&policy.header.vault, accounts.vault.key), WrongAccount);
 
     let view = View {
         program: ctx.program_id,
         signer: accounts.agent.key,
         vault: &vault,
         vault_lamports: accounts.vault.get_lamports(),
-        policy_address: accounts.policy.as_ref().key,
+        policy_address: accounts.policy.key,
         policy: policy.read(),
         destination: &accounts.destination,
         source: accounts.source.as_deref(),
@@ -76,19 +84,9 @@ impl Spend<'_> {
         match (policy.token(), &self.source, &self.mint) {
             (None, ..) => transfer::lamports(self.vault.as_ref(), &self.destination, amount),
             (Some(token), Some(source), Some(mint)) => {
-                let accounts = [
-                    source.as_ref(),
-                    mint.as_ref(),
-                    self.destination.as_ref(),
-                    self.vault.as_ref(),
-                ];
-                transfer::tokens(
-                    &token.program,
-                    &accounts.map(Clone::clone),
-                    vault,
-                    amount,
-                    policy.decimals,
-                )
+                let accounts =
+                    [copy(source), copy(mint), copy(&self.destination), copy(&self.vault)];
+                transfer::tokens(&token.program, &accounts, vault, amount, policy.decimals)
             }
             _ => Err(PurserError::WrongAccount.into()),
         }
@@ -109,6 +107,12 @@ impl Spend<'_> {
     }
 }
 
+/// Out of line, so that each copy is written straight into its place.
+#[inline(never)]
+fn copy<'info>(account: &AccountInfo<'info>) -> AccountInfo<'info> {
+    account.clone()
+}
+
 #[inline(never)]
 fn mark_refunded(account: &AccountInfo, amount: u64) -> Result<()> {
     let mut data = account.try_borrow_mut_data()?;
@@ -120,14 +124,19 @@ fn mark_refunded(account: &AccountInfo, amount: u64) -> Result<()> {
 
 #[inline(always)]
 fn moment(policy: &Policy) -> Result<Moment> {
-    let Clock { unix_timestamp, epoch, .. } = Clock::get()?;
-    let rent_per_byte = if policy.token().is_none() { rent_per_byte()? } else { 0 };
-    Ok(Moment { unix_timestamp, epoch, rent_per_byte })
+    // The last three fields of the clock, for 30 units less than `Clock::get`.
+    let [epoch, _, time] = sysvar(&sysvar::clock::ID, 16)?;
+    let rent_per_byte = match policy.token() {
+        None => Moment::rent_per_byte(bytemuck::cast_ref(&sysvar::<2>(&sysvar::rent::ID, 0)?))
+            .ok_or(ProgramError::UnsupportedSysvar)?,
+        Some(_) => 0,
+    };
+    Ok(Moment { unix_timestamp: time as i64, epoch, rent_per_byte })
 }
 
 #[inline(always)]
-fn rent_per_byte() -> Result<u64> {
-    let mut sysvar = [0; 16];
-    solana_sysvar::get_sysvar(&mut sysvar, &solana_sysvar::rent::ID, 0, 16)?;
-    Ok(Moment::rent_per_byte(&sysvar).ok_or(ProgramError::UnsupportedSysvar)?)
+fn sysvar<const N: usize>(id: &Pubkey, offset: u64) -> Result<[u64; N]> {
+    let mut words = [0; N];
+    solana_sysvar::get_sysvar(bytemuck::bytes_of_mut(&mut words), id, offset, 8 * N as u64)?;
+    Ok(words)
 }

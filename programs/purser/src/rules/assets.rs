@@ -134,11 +134,14 @@ fn can_receive(destination: &AccountInfo, request: &Request, token: &Token) -> b
         anchor_spl::associated_token::ID.as_ref(),
         b"ProgramDerivedAddress",
     ]);
+    if !same(destination.key, &associated.to_bytes().into())
+        || !same(destination.owner, &token.program)
+    {
+        return false;
+    }
     let data = destination.data.borrow();
-    same(destination.key, &associated.to_bytes().into())
-        && same(destination.owner, &token.program)
-        && base(&data)
-            .is_some_and(|account| same(&account.owner, &request.recipient) && is_thawed(account))
+    base(&data)
+        .is_some_and(|account| same(&account.owner, &request.recipient) && is_thawed(account))
         && (data.len() == TokenAccount::LEN || takes_plain_transfers(&data))
 }
 

@@ -9,13 +9,12 @@ pub use cost::compute_units;
 
 use crate::errors::{ensure, PurserError, Ruling};
 use crate::keys::same;
-use crate::state::{
-    Approval, Order, OrderStatus, PaymentId, PolicyAccount, Received, Recipient, Vault,
-};
+use crate::state::{Approval, Order, OrderStatus, PaymentId, PolicyAccount, Received, Vault};
 use anchor_lang::prelude::*;
+use bytemuck::pod_read_unaligned;
 
 /// What an agent asks for.
-#[derive(AnchorSerialize, AnchorDeserialize, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(AnchorSerialize, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Request {
     pub id: PaymentId,
     /// A wallet, also when the asset is a token.
@@ -28,6 +27,22 @@ pub struct Request {
     pub destination_bump: u8,
 }
 
+/// One read of all the fields, which costs a third of the derived field-by-field one.
+impl AnchorDeserialize for Request {
+    #[inline(always)]
+    fn deserialize_reader<R: std::io::Read>(reader: &mut R) -> std::io::Result<Self> {
+        let mut bytes = [0; 65];
+        reader.read_exact(&mut bytes)?;
+        Ok(Self {
+            id: pod_read_unaligned(&bytes[..16]),
+            recipient: pod_read_unaligned(&bytes[16..48]),
+            amount: pod_read_unaligned(&bytes[48..56]),
+            checked_through: pod_read_unaligned(&bytes[56..64]),
+            destination_bump: bytes[64],
+        })
+    }
+}
+
 /// The cluster's figures at one moment.
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {
@@ -38,6 +53,7 @@ pub struct Moment {
 }
 
 /// Everything that `decide` looks at. Raw accounts may be missing or anyone's: it judges them.
+#[derive(Clone, Copy)]
 pub struct View<'a, 'info> {
     pub program: &'a Pubkey,
     pub signer: &'a Pubkey,
@@ -87,7 +103,7 @@ pub fn decide<'r>(view: &View, request: &'r Request) -> Ruling<Payment<'r>> {
     ensure!(!policy.is_own_account(view.policy_address, &request.recipient), RecipientNotApproved);
     match view.order {
         None => check_listed(view, request)?,
-        Some(order) => check_refund(view, request, order)?,
+        Some(order) => check_refund(*view, request, order)?,
     }
 
     let window = ledger.window(now);
@@ -106,7 +122,7 @@ pub fn decide<'r>(view: &View, request: &'r Request) -> Ruling<Payment<'r>> {
     // On the recipient's total, so that splitting a payment does not dodge the threshold.
     let needs_approval = !fits(amount, received.amount, limits.approval_above);
     let consumes_approval = match view.approval {
-        Some(approval) => check_approval(view, request, approval, needs_approval, now)?,
+        Some(approval) => check_approval(*view, request, approval, needs_approval, now)?,
         None if needs_approval => return Err(PurserError::ApprovalRequired),
         None => false,
     };
@@ -138,17 +154,16 @@ fn check_id(view: &View, request: &Request) -> Ruling {
 
 #[inline(always)]
 fn check_listed(view: &View, request: &Request) -> Ruling {
-    let listed = Recipient::search(view.policy.recipients, &request.recipient).is_ok();
-    ensure!(listed, RecipientNotApproved);
+    ensure!(view.policy.recipient(&request.recipient).is_some(), RecipientNotApproved);
     Ok(())
 }
 
 #[inline(never)]
-fn check_refund(view: &View, request: &Request, order: &AccountInfo) -> Ruling {
+fn check_refund(view: View, request: &Request, order: &AccountInfo) -> Ruling {
     let policy = view.policy.header;
     let usable = |order: &Order| policy.allows_refunds() && same(&order.vault, &policy.vault);
-    let Some(order) = read::<Order>(view, order).filter(usable) else {
-        check_listed(view, request)?;
+    let Some(order) = read::<Order>(&view, order).filter(usable) else {
+        check_listed(&view, request)?;
         return Err(PurserError::OrderNotRefundable);
     };
     ensure!(same(&request.recipient, &order.terms.customer), RecipientNotApproved);
@@ -162,13 +177,13 @@ fn check_refund(view: &View, request: &Request, order: &AccountInfo) -> Ruling {
 /// Returns whether the account is this id's approval, which is used up even where none is needed.
 #[inline(never)]
 fn check_approval(
-    view: &View,
+    view: View,
     request: &Request,
     approval: &AccountInfo,
     needed: bool,
     now: i64,
 ) -> Ruling<bool> {
-    let approval = read::<Approval>(view, approval).filter(|approval| {
+    let approval = read::<Approval>(&view, approval).filter(|approval| {
         same(&approval.policy, view.policy_address) && approval.id == request.id
     });
     let covers = approval.as_ref().is_some_and(|approval| {

@@ -1,9 +1,15 @@
 //! A policy's recent payments: one ring that gives the 24-hour window and remembers ids.
 //!
+//! The entries stay in order, oldest first: when the ring is full they all move down a slot, which
+//! the runtime does for one unit per 250 bytes, less than it costs to read around a seam.
+//!
 //! Each entry carries the totals that came before it. They are history, which no edit touches, so
-//! the sum of any stretch of payments is one subtraction.
+//! the sum of any stretch of payments is one subtraction. None can exceed `Ring::spent`, whose
+//! addition is checked, so theirs need not be.
 
+use super::search;
 use crate::keys::{same, same_bytes};
+use crate::rules::Payment;
 use anchor_lang::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
@@ -48,11 +54,9 @@ pub struct Ring {
     /// Their sum.
     pub spent: u64,
     capacity: u16,
-    /// The slot of the oldest entry.
-    start: u16,
     /// The entries held: the last `len` of `count`. After growth this is below the capacity.
     len: u16,
-    padding: u16,
+    padding: u32,
 }
 
 /// What the last 24 hours hold.
@@ -69,12 +73,9 @@ pub struct Received {
     running_total: u64,
 }
 
-/// Consecutive payments, oldest first, in the two pieces that a ring leaves them in.
+/// Consecutive payments, oldest first.
 #[derive(Clone, Copy)]
-pub struct Ledger<'a> {
-    older: &'a [Entry],
-    newer: &'a [Entry],
-}
+pub struct Ledger<'a>(&'a [Entry]);
 
 impl Entry {
     /// The first second at which the payment no longer counts.
@@ -99,116 +100,80 @@ impl Ring {
 
     #[inline(always)]
     pub fn ledger<'a>(&self, slots: &'a [Entry]) -> Ledger<'a> {
-        let (front, back) = slots.split_at(self.start.into());
-        let len = usize::from(self.len);
-        let older = &back[..len.min(back.len())];
-        Ledger { older, newer: &front[..len - older.len()] }
+        Ledger(&slots[..self.len.into()])
     }
 
-    /// Writes a payment over the oldest, if the ring is full, and returns its sequence number.
+    /// Adds a payment, in place of the oldest if the ring is full, and returns its sequence number.
     #[inline(always)]
-    pub fn push(&mut self, slots: &mut [Entry], payment: &crate::rules::Payment) -> u64 {
-        slots[usize::from((self.start + self.len) % self.capacity)] = Entry {
-            id: payment.request.id,
-            recipient: payment.request.recipient,
-            amount: payment.request.amount,
-            paid_at: payment.at,
-            spent_before: self.spent,
-            received_before: payment.received.running_total,
-        };
+    pub fn push(&mut self, slots: &mut [Entry], payment: &Payment) -> u64 {
         if self.len == self.capacity {
-            self.start = (self.start + 1) % self.capacity;
+            slots.copy_within(1.., 0);
         } else {
             self.len += 1;
         }
+        let entry = &mut slots[usize::from(self.len) - 1];
+        entry.id = payment.request.id;
+        entry.recipient = payment.request.recipient;
+        entry.amount = payment.request.amount;
+        entry.paid_at = payment.at;
+        entry.spent_before = self.spent;
+        entry.received_before = payment.received.running_total;
         self.spent += payment.request.amount;
         self.count += 1;
         self.count
     }
 
-    /// Spreads the ring over `slots`, which is now longer, with the free ones after the newest entry.
-    pub fn grow(&mut self, slots: &mut [Entry], capacity: u16) {
-        if self.start > 0 {
-            let start = self.start + (capacity - self.capacity);
-            slots.copy_within(usize::from(self.start)..self.capacity.into(), start.into());
-            self.start = start;
-        }
+    pub fn grow(&mut self, capacity: u16) {
         self.capacity = capacity;
     }
 }
 
 impl<'a> Ledger<'a> {
     pub fn iter(self) -> impl DoubleEndedIterator<Item = &'a Entry> {
-        self.older.iter().chain(self.newer)
+        self.0.iter()
     }
 
     /// The policy's time, which never runs backwards even if the cluster's does.
     #[inline(always)]
     pub fn now(self, clock: i64) -> i64 {
-        self.newest().map_or(clock, |entry| entry.paid_at.max(clock))
+        self.0.last().map_or(clock, |entry| entry.paid_at.max(clock))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn find(self, id: &PaymentId) -> Option<&'a Entry> {
-        self.first(|entry| same_bytes(&entry.id.0, &id.0))
+        search::first(self.0, |entry| same_bytes(&entry.id.0, &id.0))
     }
 
     /// The payments that still count at `now`.
     #[inline(always)]
     pub fn window(self, now: i64) -> Self {
-        let expired = |entry: &Entry| entry.expires_at() <= now;
-        let (mut older, mut newer) = (self.older, self.newer);
-        if older.last().is_none_or(expired) {
-            (older, newer) = (newer, &[]);
+        let mut live = self.0;
+        for stride in [8, 1] {
+            while live.get(stride - 1).is_some_and(|entry| entry.expires_at() <= now) {
+                live = &live[stride..];
+            }
         }
-        Self { older: &older[older.partition_point(expired)..], newer }
+        Self(live)
     }
 
     #[inline(always)]
     pub fn usage(self) -> Usage {
-        let (Some(oldest), Some(newest)) = (self.older.first(), self.newest()) else {
+        let (Some(oldest), Some(newest)) = (self.0.first(), self.0.last()) else {
             return Usage::default();
         };
-        Usage {
-            count: (self.older.len() + self.newer.len()) as u64,
-            amount: newest.spent_before + newest.amount - oldest.spent_before,
-        }
+        let spent = newest.spent_before.wrapping_add(newest.amount);
+        Usage { count: self.0.len() as u64, amount: spent.wrapping_sub(oldest.spent_before) }
     }
 
     /// What these payments gave one recipient. They must be a `window`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn received(self, recipient: &Pubkey) -> Received {
         let paid_them = |entry: &Entry| same(&entry.recipient, recipient);
-        let Some(oldest) = self.first(paid_them) else {
+        let Some(oldest) = search::first(self.0, paid_them) else {
             return Received::default();
         };
-        let newest = self.last(paid_them).unwrap_or(oldest);
-        let running_total = newest.received_before + newest.amount;
-        Received { amount: running_total - oldest.received_before, running_total }
-    }
-
-    #[inline(always)]
-    fn newest(self) -> Option<&'a Entry> {
-        self.newer.last().or(self.older.last())
-    }
-
-    // These two go by fixed groups, which the compiler unrolls to two instructions an entry.
-    #[inline(always)]
-    fn first(self, wanted: impl Fn(&Entry) -> bool) -> Option<&'a Entry> {
-        [self.older, self.newer].into_iter().find_map(|piece| {
-            let (groups, rest) = piece.as_chunks::<8>();
-            let found = groups.iter().find_map(|group| group.iter().find(|entry| wanted(entry)));
-            found.or_else(|| rest.iter().find(|entry| wanted(entry)))
-        })
-    }
-
-    #[inline(always)]
-    fn last(self, wanted: impl Fn(&Entry) -> bool) -> Option<&'a Entry> {
-        [self.newer, self.older].into_iter().find_map(|piece| {
-            let (rest, groups) = piece.as_rchunks::<8>();
-            let found =
-                groups.iter().rev().find_map(|group| group.iter().rfind(|entry| wanted(entry)));
-            found.or_else(|| rest.iter().rfind(|entry| wanted(entry)))
-        })
+        let newest = search::last(self.0, paid_them).unwrap_or(oldest);
+        let running_total = newest.received_before.wrapping_add(newest.amount);
+        Received { amount: running_total.wrapping_sub(oldest.received_before), running_total }
     }
 }

@@ -6,6 +6,7 @@ mod order;
 mod policy;
 mod policy_account;
 mod recipient;
+mod search;
 mod text;
 mod vault;
 

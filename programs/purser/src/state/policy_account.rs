@@ -43,14 +43,14 @@ impl<'a> PolicyAccount<'a> {
         let (slots, recipients) = body.split_at(slot_bytes(header.ring.capacity()));
         Self {
             header,
-            ledger: header.ring.ledger(cast_slice(slots)),
-            recipients: cast_slice(recipients),
+            ledger: header.ring.ledger(cast_slice(slots.as_chunks::<{ size_of::<Entry>() }>().0)),
+            recipients: cast_slice(recipients.as_chunks::<{ size_of::<Recipient>() }>().0),
         }
     }
 
     #[inline(always)]
     pub fn recipient(&self, address: &Pubkey) -> Option<&'a Recipient> {
-        self.recipients.get(Recipient::search(self.recipients, address).ok()?)
+        Recipient::find(self.recipients, address)
     }
 }
 
@@ -85,7 +85,7 @@ impl<'a> PolicyAccountMut<'a> {
         let (old_end, new_end) = (slot_bytes(self.header.ring.capacity()), slot_bytes(capacity));
         let recipient_bytes = self.body.len() - new_end;
         self.body.copy_within(old_end..old_end + recipient_bytes, new_end);
-        self.header.ring.grow(cast_slice_mut(&mut self.body[..new_end]), capacity);
+        self.header.ring.grow(capacity);
     }
 
     /// Sorts a recipient into the list, whose last `vacant` places the account has just gained.

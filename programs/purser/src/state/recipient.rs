@@ -1,6 +1,6 @@
-use super::text;
+use super::{search, text};
 use crate::errors::{ensure, Ruling};
-use crate::keys::order;
+use crate::keys::{same, same_bytes};
 use anchor_lang::prelude::*;
 
 pub const MAX_RECIPIENTS: usize = 1024;
@@ -24,12 +24,22 @@ impl Recipient {
     }
 
     pub fn has_name_of(&self, other: &Self) -> bool {
-        crate::keys::same_bytes(&self.name, &other.name)
+        same_bytes(&self.name, &other.name)
     }
 
-    /// Where the address stands in a list sorted by address, or else where it would go.
-    #[inline(always)]
+    /// Looks an address up in a list that is sorted by address.
+    #[inline(never)]
+    pub fn find<'a>(mut sorted: &'a [Self], address: &Pubkey) -> Option<&'a Self> {
+        // Halving costs as much as scanning ten, so it stops early.
+        while sorted.len() > 32 {
+            let (before, after) = sorted.split_at(sorted.len() / 2);
+            sorted = if *address < after[0].address { before } else { after };
+        }
+        search::first(sorted, |recipient| same(&recipient.address, address))
+    }
+
+    /// Where the address stands in such a list, or else where it would go.
     pub fn search(sorted: &[Self], address: &Pubkey) -> std::result::Result<usize, usize> {
-        sorted.binary_search_by(|recipient| order(&recipient.address, address))
+        sorted.binary_search_by(|recipient| recipient.address.cmp(address))
     }
 }
