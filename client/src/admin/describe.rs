@@ -1,7 +1,7 @@
 //! Instructions in words, from their bytes and the chain alone.
 
 use super::role_name;
-use super::settings::{SETTINGS, differences};
+use super::settings::{SETTINGS, blank, differences};
 use crate::chain::{Accounts, Action, Asset, Call, Chain, PolicyData, timestamp};
 use crate::payment::order_status;
 use crate::{Pubkey, Result};
@@ -255,9 +255,13 @@ impl Description {
     }
 }
 
+/// The settings that are in force. Those left out are not set.
 fn summary(settings: &Settings, asset: &Asset) -> String {
-    let each = SETTINGS
-        .iter()
-        .map(|setting| format!("{} {}", setting.name, (setting.value)(settings, asset)));
+    let unset = blank();
+    let each = SETTINGS.iter().filter_map(|setting| {
+        let value = (setting.value)(settings, asset);
+        let is_set = setting.name == "daily-count" || value != (setting.value)(&unset, asset);
+        is_set.then(|| format!("{} {value}", setting.name))
+    });
     each.collect::<Vec<_>>().join(", ")
 }

@@ -133,6 +133,11 @@ impl Changes {
     }
 }
 
+/// A policy's settings before any is given. Its two required limits are zero, and so invalid.
+pub(super) fn blank() -> Settings {
+    Settings { limits: Limits::new(0, 0), refunds: false, aliases: String::new() }
+}
+
 fn join_aliases(aliases: &[String]) -> Result<String> {
     const BYTES: usize = 64;
     let words = aliases

@@ -1,6 +1,6 @@
 //! Setting up a vault and a policy. Run again, it plans only what is still missing.
 
-use super::settings::differences;
+use super::settings::{blank, differences};
 use super::{Admin, Changes, Plan, role_overlap};
 use crate::amount::Amount;
 use crate::chain::{Accounts, Asset, MintInfo, PolicyData, describe_fault};
@@ -66,8 +66,7 @@ impl Admin<'_> {
         }
 
         let (asset, notes) = self.asset_for(vault, setup).await?;
-        let blank = Settings { limits: Limits::new(0, 0), refunds: false, aliases: String::new() };
-        let settings = setup.settings.apply(blank, &asset, accounts.moment.unix_timestamp)?;
+        let settings = setup.settings.apply(blank(), &asset, accounts.moment.unix_timestamp)?;
         let index = existing.map_or(0, |vault| vault.policies_created);
         let (mut plan, policy) = match self.policy_of(vault, index, &setup.agent).await? {
             Some(policy) => (self.finish(&policy, &asset, setup, &accounts).await?, policy.address),
