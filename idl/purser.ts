@@ -753,10 +753,7 @@ export type Purser = {
         },
         {
           "name": "vault",
-          "writable": true,
-          "relations": [
-            "policy"
-          ]
+          "writable": true
         },
         {
           "name": "policy",
@@ -2134,13 +2131,6 @@ export type Purser = {
             "type": "u16"
           },
           {
-            "name": "start",
-            "docs": [
-              "The slot of the oldest entry."
-            ],
-            "type": "u16"
-          },
-          {
             "name": "len",
             "docs": [
               "The entries held: the last `len` of `count`. After growth this is below the capacity."
@@ -2149,7 +2139,7 @@ export type Purser = {
           },
           {
             "name": "padding",
-            "type": "u16"
+            "type": "u32"
           }
         ]
       }
