@@ -48,11 +48,23 @@ pub struct Bank {
     runtime: Runtime,
 }
 
+struct Silence;
+
+impl log::Log for Silence {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        false
+    }
+
+    fn log(&self, _: &log::Record) {}
+
+    fn flush(&self) {}
+}
+
 impl Bank {
     pub fn start() -> Self {
+        // Only the first logger counts. A failed test shows the program logs that matter.
+        _ = log::set_logger(&Silence);
         let mut test = ProgramTest::default();
-        // Its logger would print every program log. A failed test shows the ones that matter.
-        log::set_max_level(log::LevelFilter::Off);
         for (id, data) in programs() {
             let lamports = Rent::default().minimum_balance(data.len());
             let owner = solana_program::bpf_loader::ID;

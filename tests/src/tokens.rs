@@ -7,14 +7,14 @@ use anchor_spl::token_2022::spl_token_2022::{
     extension::{self, ExtensionType},
     instruction, state,
 };
-use solana_program::{instruction::Instruction, pubkey::Pubkey};
+use solana_program::{hash::hashv, instruction::Instruction, program_pack::Pack, pubkey::Pubkey};
 use solana_system_interface::instruction::create_account;
 
 /// Holds every authority of every mint.
 pub const ISSUER: Pubkey = key("issuer");
 pub const DECIMALS: u8 = 6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mint {
     pub address: Pubkey,
     pub program: Pubkey,
@@ -125,6 +125,22 @@ impl Chain {
             &mint.program,
         ));
         mint.account(wallet)
+    }
+
+    /// Creates a token account that a wallet owns, but that is not its associated one.
+    pub fn open_other_account(&mut self, mint: Mint, wallet: &Pubkey) -> Pubkey {
+        let account = hashv(&[mint.address.as_ref(), wallet.as_ref()]).to_bytes().into();
+        self.run(create_account(&PAYER, &account, SOL, state::Account::LEN as u64, &mint.program));
+        self.run(
+            instruction::initialize_account3(&mint.program, &account, &mint.address, wallet)
+                .unwrap(),
+        );
+        account
+    }
+
+    pub fn set_frozen(&mut self, mint: Mint, wallet: &Pubkey, frozen: bool) {
+        let set = if frozen { instruction::freeze_account } else { instruction::thaw_account };
+        self.run(set(&mint.program, &mint.account(wallet), &mint.address, &ISSUER, &[]).unwrap());
     }
 
     pub fn mint_to(&mut self, mint: Mint, account: &Pubkey, amount: u64) {
