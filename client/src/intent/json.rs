@@ -1,18 +1,26 @@
 //! The payment object, as callers and models write it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
 use super::{Intent, IntentError};
 use crate::{amount::Amount, text::quoted};
 
-#[derive(Deserialize)]
+/// What [`Intent::from_json`] reads. It is public for its schema.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Payment {
+pub struct PaymentObject {
+    /// An approved recipient's name or address.
     recipient: String,
+    /// Decimal text in whole units of the asset, such as "0.05".
+    #[schemars(with = "String")]
     amount: Box<RawValue>,
+    /// The asset that was asked for. Any but the policy's is refused, never converted.
     asset: Option<String>,
+    /// What the payment is for. It stays off chain.
     note: Option<String>,
+    /// Your name for this payment, such as its invoice number. One id pays at most once.
     id: Option<String>,
 }
 
@@ -20,7 +28,7 @@ pub(super) fn intent(json: &str) -> Result<Intent, IntentError> {
     let refuse = |cause: &str| {
         IntentError::NotUnderstood(format!("The JSON is not one payment object: {cause}."))
     };
-    let payment: Payment = object(json).map_err(|cause| refuse(&quoted(&cause)))?;
+    let payment: PaymentObject = object(json).map_err(|cause| refuse(&quoted(&cause)))?;
     // An unset shell variable must not turn a payment that is safe to retry into one that is not.
     if payment.id.as_deref().is_some_and(|id| id.trim().is_empty()) {
         return Err(refuse("its id is empty"));

@@ -7,6 +7,7 @@ mod model;
 use serde::Serialize;
 
 use crate::amount::{Amount, AmountError};
+pub use json::PaymentObject;
 pub use model::{Model, ModelSettings};
 
 const SOL_DECIMALS: i16 = 9;

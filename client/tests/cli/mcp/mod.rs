@@ -1,1 +1,7 @@
-//! The MCP server.
+//! The MCP server, through the real binary's standard input and output.
+
+mod client;
+mod config;
+mod payments;
+mod protocol;
+mod troubles;
