@@ -9,6 +9,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use solana_rpc_client_api::custom_error::{
     JSON_RPC_SERVER_ERROR_MIN_CONTEXT_SLOT_NOT_REACHED, JSON_RPC_SERVER_ERROR_NODE_UNHEALTHY,
+    JSON_RPC_SERVER_ERROR_TRANSACTION_HISTORY_NOT_AVAILABLE,
 };
 use solana_rpc_client_api::request::{RpcError, RpcRequest};
 use std::{fmt, str::FromStr, sync::atomic::Ordering, time::Duration};
@@ -105,6 +106,9 @@ impl fmt::Debug for ClusterUrl {
 }
 
 impl Chain {
+    /// The code of the error from a node that keeps no past transactions.
+    pub(crate) const NO_HISTORY: &str = "NODE_WITHOUT_HISTORY";
+
     /// Calls an RPC method, backing off and trying again while the node is busy or behind.
     pub async fn call<T: DeserializeOwned>(
         &self,
@@ -190,6 +194,10 @@ impl Chain {
             }) => match *code {
                 JSON_RPC_SERVER_ERROR_MIN_CONTEXT_SLOT_NOT_REACHED
                 | JSON_RPC_SERVER_ERROR_NODE_UNHEALTHY => self.lagging(),
+                JSON_RPC_SERVER_ERROR_TRANSACTION_HISTORY_NOT_AVAILABLE => {
+                    Error::failed(Self::NO_HISTORY, format!("The node at {url} keeps no history"))
+                        .hint("use a --url with full history")
+                }
                 429 => self.busy(),
                 _ => {
                     let message = self.without_secrets(message);

@@ -1,6 +1,6 @@
 //! Many payments from one file: checked whole, paid concurrently, and safe to run again.
 
-use super::draft::{base_units, find_recipient};
+use super::draft::{Origin, base_units, find_recipient};
 use super::search::Past;
 use super::vet::Keep;
 use super::{Agent, Draft, Id, Options, Receipt, Status, Terms, deadline};
@@ -38,7 +38,7 @@ pub struct Batch<'a> {
     snapshot: Snapshot,
     /// The rows that a yes would send, each with its place in `receipts`.
     payable: Vec<(usize, Draft)>,
-    /// The runs that this batch starts or continues.
+    /// The runs that `again` started, now or before, and that have rows left.
     runs: Vec<Run>,
     receipts: Vec<Receipt>,
     timeout: Duration,
@@ -49,6 +49,8 @@ struct Run {
     place: usize,
     stem: String,
     number: u32,
+    /// An earlier call started this run with `again`, and did not pay all of it.
+    unfinished: bool,
 }
 
 impl BatchRow {
@@ -106,7 +108,7 @@ impl Agent {
                 payable.push((place, draft));
             }
         }
-        runs.retain(|run| run.number > 0);
+        runs.retain(|run| options.again || run.unfinished);
         Ok(Batch {
             agent: self,
             snapshot: vetted.snapshot,
@@ -125,19 +127,22 @@ impl Agent {
         snapshot: &Snapshot,
         again: bool,
     ) -> Result<()> {
-        let stored: Vec<_> =
-            self.journal.read(|records| runs.iter().map(|run| records.run(&run.stem)).collect())?;
-        for (run, (number, _)) in runs.iter_mut().zip(&stored) {
-            run.number = *number;
+        self.journal.read(|records| {
+            runs.iter_mut().try_for_each(|run| {
+                (run.number, run.unfinished) = records.run(&run.stem)?;
+                Ok(())
+            })
+        })?;
+        for run in runs.iter() {
             drafts[run.place].terms.id = run.id()?;
         }
-        // After a crash the same command is run again, `again` and all, and must only finish its run.
-        let mut advancing = again && !stored.iter().any(|&(_, unfinished)| unfinished);
+        let mut advancing = again;
         // More than one step is needed only where earlier runs were made on another machine.
         while advancing {
             self.search(snapshot, drafts).await?;
             advancing = false;
-            for run in runs.iter_mut() {
+            // After a failure the same command is run again, `again` and all, and must only finish its run.
+            for run in runs.iter_mut().filter(|run| !run.unfinished) {
                 let draft = &mut drafts[run.place];
                 if matches!(draft.past, Past::Paid(_)) {
                     run.number += 1;
@@ -164,6 +169,11 @@ impl Batch<'_> {
     pub fn total(&self) -> Amount {
         let amounts = self.payable.iter().filter_map(|(_, draft)| Some(draft.shown?.amount));
         Amount::from_base_units(amounts.fold(0, u64::saturating_add), self.asset().decimals)
+    }
+
+    /// Whether it continues a run that `again` started, and so starts no new one for those rows.
+    pub fn continues_a_run(&self) -> bool {
+        self.runs.iter().any(|run| run.unfinished)
     }
 
     pub fn asset(&self) -> &Asset {
@@ -203,11 +213,10 @@ impl Batch<'_> {
             progress(index * WAVE + wave.len());
         }
         // A run that stays marked as unfinished is only ever continued, which is the safe side.
-        if !self
-            .receipts
-            .iter()
-            .any(|receipt| matches!(receipt.status, Status::Pending | Status::Error))
-        {
+        let is_paid = |run: &Run| {
+            matches!(self.receipts[run.place].status, Status::Paid | Status::AlreadyPaid)
+        };
+        if self.runs.iter().all(is_paid) {
             self.mark_runs(false).ok();
         }
         Ok(self.receipts)
@@ -260,6 +269,7 @@ fn draft_rows(
                     place,
                     stem: format!("row-{}-{nth}", hex::encode(&terms.as_ref()[..10])),
                     number: 0,
+                    unfinished: false,
                 };
                 runs.push_mut(run).id()?
             }
@@ -272,7 +282,7 @@ fn draft_rows(
         }
         let name = snapshot.policy.name_of(&recipient).unwrap_or_default().to_owned();
         let terms = Terms { id, recipient, name, amount, note: intent.note.clone() };
-        drafts.push(Draft { fresh: options.new, ..Draft::new(terms, destination) });
+        drafts.push(Draft { origin: Origin::named(options), ..Draft::new(terms, destination) });
     }
     Ok((drafts, runs))
 }

@@ -1,12 +1,14 @@
 //! From what a caller asks for to exact terms: names become addresses, and text becomes base units.
 
-use super::journal::Records;
+use super::journal::Row;
 use super::search::Past;
-use super::{Agent, Id, Options, Proposal, Terms};
+use super::twins::Twins;
+use super::{Agent, Id, Options, Proposal, Spend, Terms};
 use crate::amount::Amount;
 use crate::chain::Snapshot;
 use crate::intent::{Intent, Reader, Vocabulary};
 use crate::{Error, ErrorKind, Pubkey, Result};
+use purser::rules::Request;
 use purser::state::Order;
 
 /// What an agent can be asked for.
@@ -20,6 +22,16 @@ pub enum Ask<'a> {
     Refund { order: &'a str, amount: Amount },
 }
 
+/// Where an id came from, which says how much proof it needs that it is unpaid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// It was just made up, and needs none.
+    Generated,
+    /// The caller's word counts where the node's history ends.
+    Vouched,
+    Named,
+}
+
 /// A payment on its way through the checks.
 #[derive(Clone, Debug)]
 pub(super) struct Draft {
@@ -28,13 +40,18 @@ pub(super) struct Draft {
     pub destination: (Pubkey, u8),
     /// Why the terms have no amount. It is reported unless an earlier refusal applies.
     pub flaw: Option<Error>,
-    /// The id was just made up, or the caller vouches that it was never paid.
-    pub fresh: bool,
-    /// Whether a like payment under another id may be this one.
-    pub suspects_twins: bool,
+    pub origin: Origin,
+    pub twins: Twins,
     pub past: Past,
     /// The terms as decoded from the first message that was built. Nothing else is ever signed.
     pub shown: Option<Proposal>,
+}
+
+impl Origin {
+    /// For an id that the caller gave.
+    pub fn named(options: &Options) -> Self {
+        if options.new { Self::Vouched } else { Self::Named }
+    }
 }
 
 impl Draft {
@@ -43,32 +60,28 @@ impl Draft {
             terms,
             destination,
             flaw: None,
-            fresh: false,
-            suspects_twins: false,
+            origin: Origin::Named,
+            twins: Twins::Ignored,
             past: Past::Unknown,
             shown: None,
         }
     }
 
-    /// Takes the id of an unresolved payment with the same recipient and amount: it is that payment.
-    pub fn adopt_twin(&mut self, records: &Records) -> rusqlite::Result<()> {
-        if !self.suspects_twins {
-            return Ok(());
-        }
-        let twin = match records.current(&self.terms.id.key)? {
-            None => records.unresolved()?.into_iter().find(|row| {
-                !row.terms.id.is_refund() && self.terms.are(&row.terms.recipient, row.terms.amount)
-            }),
-            own => own,
+    /// Takes up a payment from the journal.
+    pub fn of(row: &Row, snapshot: &Snapshot) -> Self {
+        Self::new(row.terms.clone(), snapshot.asset.account_of(&row.terms.recipient))
+    }
+
+    /// Its terms as a spend, before anything is known of approvals or fees.
+    pub fn bare_spend(&self) -> Spend {
+        let request = Request {
+            id: self.terms.id.key,
+            recipient: self.terms.recipient,
+            amount: self.terms.amount,
+            checked_through: 0,
+            destination_bump: self.destination.1,
         };
-        if let Some(twin) = twin {
-            if twin.terms.id != self.terms.id {
-                (self.terms.id, self.fresh) = (twin.terms.id, false);
-                self.past = twin.checked.map_or(Past::Unknown, Past::Unpaid);
-            }
-            self.suspects_twins = false;
-        }
-        Ok(())
+        Spend::new(request, self.terms.id.is_refund())
     }
 }
 
@@ -110,8 +123,8 @@ impl Agent {
         let destination = snapshot.asset.account_of(&terms.recipient);
         let draft = Draft {
             flaw,
-            fresh: named.is_none() || options.new,
-            suspects_twins: !options.again && (named.is_none() || options.distrust_id),
+            origin: if named.is_some() { Origin::named(options) } else { Origin::Generated },
+            twins: Twins::of(options, named.is_some()),
             ..Draft::new(terms, destination)
         };
         Ok((draft, snapshot))

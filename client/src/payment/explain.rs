@@ -136,8 +136,9 @@ fn retry_at(
     request: &Request,
 ) -> Option<i64> {
     let is_windowed = |error| matches!(error, DailyLimit | DailyAmountLimit | RecipientLimit);
-    let times: Vec<i64> = is_windowed(error)
+    let mut times: Vec<i64> = is_windowed(error)
         .then(|| snapshot.window().iter().map(|entry| entry.expires_at()).collect())?;
+    times.dedup();
     let decide = |at| snapshot.decide(accounts, request, at);
     let at = *times.get(times.partition_point(|&at| decide(at).is_err_and(is_windowed)))?;
     (!matches!(decide(at), Err(PolicyExpired | TotalLimit))).then_some(at)

@@ -9,6 +9,7 @@ mod draft;
 mod explain;
 mod guard;
 mod journal;
+mod outlook;
 mod proposal;
 mod receipt;
 mod recover;
@@ -17,6 +18,7 @@ mod search;
 mod send;
 mod settle;
 mod terms;
+mod twins;
 mod vet;
 
 pub use batch::{Batch, BatchRow};
@@ -33,11 +35,12 @@ use crate::chain::{Chain, Snapshot};
 use crate::{Keypair, Pubkey, Result};
 use draft::Draft;
 use guard::Guard;
-use journal::State;
+use journal::{Row, State};
 use receipt::Refusal;
 use std::time::Duration;
 use terms::Terms;
 use tokio::time::Instant;
+use twins::Twins;
 use vet::{Keep, Vetted};
 
 /// How long a reservation waits for a person's answer. A later yes is checked afresh.
@@ -133,11 +136,7 @@ impl Agent {
 
     async fn reserve(&self, ask: Ask<'_>, options: &Options, seconds: i64) -> Result<Step<'_>> {
         let deadline = deadline(options.timeout);
-        let id = match &ask {
-            Ask::Refund { order, .. } => Id::of_order(self.journal.vault(), order).ok(),
-            Ask::Intent(crate::intent::Intent { id: Some(id), .. }) => Id::new(id).ok(),
-            _ => options.id.as_deref().and_then(|id| Id::new(id).ok()),
-        };
+        let was_asked_for = self.recognise(&ask, options);
         let keep = if options.dry_run { Keep::Nothing } else { Keep::Reservations(seconds) };
         let check = async {
             let (mut draft, earlier) = self.draft(ask, options).await?;
@@ -147,14 +146,11 @@ impl Agent {
             let vetted = self.vet(&mut drafts, &earlier, keep).await?;
             Ok((drafts, vetted))
         };
-        let ([draft], vetted) = match (self.within(deadline, check).await, id) {
-            (Ok(checked), _) => checked,
-            (Err(error), Some(id)) => {
-                return self
-                    .in_flight_despite(error, &id)
-                    .map(|receipt| Step::Done(receipt.into()));
+        let ([draft], vetted) = match self.within(deadline, check).await {
+            Ok(checked) => checked,
+            Err(error) => {
+                return Ok(Step::Done(self.in_flight_despite(error, was_asked_for)?.into()));
             }
-            (Err(error), None) => return Err(error),
         };
 
         let sends = vetted.verdicts[0].can_send() && !options.dry_run;
@@ -171,6 +167,24 @@ impl Agent {
         } else {
             Step::Done(prepared.preview().into())
         })
+    }
+
+    /// Tells, without the chain, whether a row is the payment that is asked for.
+    fn recognise(&self, ask: &Ask, options: &Options) -> impl Fn(&Row) -> bool + use<> {
+        let intent = match ask {
+            Ask::Intent(intent) => Some(intent.clone()),
+            _ => None,
+        };
+        let stated = intent.as_ref().and_then(|intent| intent.id.as_deref());
+        let id = match ask {
+            Ask::Refund { order, .. } => Id::of_order(self.journal.vault(), order).ok(),
+            _ => stated.or(options.id.as_deref()).and_then(|id| Id::new(id).ok()),
+        };
+        let twins = Twins::of(options, id.is_some());
+        move |row| {
+            let is_twin = intent.as_ref().is_some_and(|intent| twins::resembles(intent, row));
+            id.as_ref() == Some(&row.terms.id) || (is_twin && twins.claim(row))
+        }
     }
 
     /// Reads the policy from a node that has seen this journal's latest payment.
@@ -209,10 +223,9 @@ impl Prepared<'_> {
         let Self { agent, draft, vetted, vetted_at, time_left } = self;
         let (id, earlier) = (draft.terms.id.clone(), vetted.snapshot.clone());
         let vetted = Some(vetted).filter(|_| vetted_at.elapsed() < FRESH);
-        let draft = Draft { suspects_twins: false, ..draft };
         match agent.send(vec![draft], &earlier, vetted, deadline(time_left)).await {
             Ok(mut receipts) => Ok(receipts.remove(0)),
-            Err(error) => agent.in_flight_despite(error, &id),
+            Err(error) => agent.in_flight_despite(error, |row| row.terms.id == id),
         }
     }
 
@@ -220,9 +233,7 @@ impl Prepared<'_> {
     pub fn decline(self) -> Result<Receipt> {
         let verdict = &self.vetted.verdicts[0];
         let row = self.agent.journal.write(|records| {
-            let mut row = records
-                .current(&self.draft.terms.id.key)?
-                .map_or_else(|| records.reread(&verdict.row), Ok)?;
+            let mut row = records.as_it_stands(&verdict.row)?;
             if row.state == State::Reserved {
                 row = row.stopped(State::Declined, explain::declined());
                 records.save(&mut row)?;

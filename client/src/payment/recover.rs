@@ -6,13 +6,14 @@ use super::settle::Look;
 use super::vet::{Keep, expire_reservations};
 use super::{Agent, Draft, Id, Receipt, Terms, explain};
 use crate::chain::Snapshot;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use purser::state::Approval;
 use std::time::Duration;
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
 
 /// How long a new payment waits for earlier ones. Any still open then count against its budget.
 const EARLIER_PAYMENTS_WAIT: Duration = Duration::from_secs(5);
+const RESERVATION_POLL: Duration = Duration::from_millis(250);
 
 impl Agent {
     /// Where a payment stands, by the journal and the chain. Nothing is sent.
@@ -23,7 +24,7 @@ impl Agent {
         })?;
         let snapshot = match self.snapshot(&[]).await {
             Ok(snapshot) => snapshot,
-            Err(error) => return self.in_flight_despite(error, &id),
+            Err(error) => return self.in_flight_despite(error, |row| row.terms.id == id),
         };
         let receipt = match row {
             Some(row) if row.state == State::Submitted => {
@@ -33,24 +34,23 @@ impl Agent {
             }
             row => self.journal.receipt(&self.by_the_chain(id, row, &snapshot).await?),
         };
-        let remaining = self
-            .journal
-            .read(|records| Self::with_holds(records, &snapshot, |_| false))?
-            .0
-            .budget()
-            .remaining;
+        let remaining = self.with_holds(&snapshot)?.budget().remaining;
         Ok(Receipt { remaining: Some(snapshot.asset.decimal(remaining)), ..receipt })
     }
 
-    /// Settles every payment that was sent, waiting up to `timeout` for each to land or expire, and
-    /// pays those that have been approved. Gives a receipt for each payment that was open.
+    /// Settles every payment that was reserved or sent, waiting up to `timeout` for each to land or
+    /// expire, and pays those that have been approved. Gives a receipt for each payment that was open.
     pub async fn reconcile(&self, timeout: Duration) -> Result<Vec<Receipt>> {
         let deadline = super::deadline(timeout);
         self.within(deadline, self.chain.check_cluster()).await?;
-        let mut rows = self.journal.read(|records| records.in_state(State::Submitted))?;
-        let trouble = self.follow(&mut rows, Look::Thorough, deadline).await;
+        let mut rows = self.journal.read(|records| {
+            Ok([records.in_state(State::Submitted)?, records.in_state(State::Reserved)?].concat())
+        })?;
+        let mut trouble = self.follow(&mut rows, Look::Thorough, deadline).await;
+        if self.outwait_reservations(&mut rows, deadline).await.is_ok() {
+            trouble = self.follow(&mut rows, Look::Thorough, deadline).await.or(trouble);
+        }
         rows.retain(|row| row.state != State::Waiting);
-        rows.extend(self.journal.write(expire_reservations)?);
         let mut receipts: Vec<_> =
             rows.iter().map(|row| self.unsettled_because(row, trouble.as_ref())).collect();
         match self.complete_approved(timeout).await {
@@ -77,25 +77,35 @@ impl Agent {
             )
         };
         let snapshot = self.snapshot(&waiting.iter().map(address).collect::<Vec<_>>()).await?;
-        let (approved, waiting): (Vec<_>, Vec<_>) = waiting.into_iter().partition(|row| {
-            snapshot.accounts.decode::<Approval>(&address(row)).ok().flatten().is_some_and(
-                |approval| {
-                    row.terms.are(&approval.recipient, approval.amount)
-                        && approval.is_live(&snapshot.vault, snapshot.now())
-                },
-            )
-        });
-
-        // Another machine may have paid one, which used its approval up.
-        let draft = |row: &Row| {
-            Draft::new(row.terms.clone(), snapshot.asset.account_of(&row.terms.recipient))
+        let is_approved = |row: &Row| {
+            let approval = snapshot.accounts.decode::<Approval>(&address(row)).ok().flatten();
+            approval.is_some_and(|approval| {
+                row.terms.are(&approval.recipient, approval.amount)
+                    && approval.is_live(&snapshot.vault, snapshot.now())
+            })
         };
-        let (landed, waiting): (Vec<_>, Vec<_>) = waiting
-            .into_iter()
-            .partition(|row| snapshot.policy.read().ledger.find(&row.terms.id.key).is_some());
-        let drafts = approved.iter().chain(&landed).map(draft).collect();
-        let mut receipts = self.send(drafts, &snapshot, None, super::deadline(timeout)).await?;
-        receipts.extend(waiting.iter().map(|row| self.journal.receipt(row)));
+        let mut drafts: Vec<_> = waiting.iter().map(|row| Draft::of(row, &snapshot)).collect();
+        self.search(&snapshot, &mut drafts).await?;
+
+        let (mut due, mut receipts) = (Vec::new(), Vec::new());
+        self.journal.write(|records| {
+            for (row, draft) in waiting.iter().zip(drafts) {
+                // So that a long wait never needs more history than has passed since the last look.
+                if let Past::Unpaid(checked) = draft.past {
+                    records.advance(row, checked)?;
+                }
+                // Another machine may have paid it, which used its approval up.
+                if is_approved(row) || matches!(draft.past, Past::Paid(_)) {
+                    due.push(draft);
+                } else {
+                    receipts.push(self.journal.receipt(row));
+                }
+            }
+            Ok(())
+        })?;
+        if !due.is_empty() {
+            receipts.splice(..0, self.send(due, &snapshot, None, super::deadline(timeout)).await?);
+        }
         Ok(receipts)
     }
 
@@ -135,14 +145,37 @@ impl Agent {
         Ok(())
     }
 
-    /// A payment in flight stays pending when the node fails: an error would say that it is not.
-    pub(super) fn in_flight_despite(&self, error: Error, id: &Id) -> Result<Receipt> {
-        match self.journal.read(|records| records.current(&id.key)) {
-            Ok(Some(row)) if row.state == State::Submitted && error.code.starts_with("NODE_") => {
-                Ok(self.unsettled_because(&row, Some(&error)))
-            }
-            _ => Err(error),
+    /// A payment in flight stays pending whatever fails: an error would say that it is not. Only on
+    /// another cluster does the journal say nothing.
+    pub(super) fn in_flight_despite(
+        &self,
+        error: Error,
+        is_it: impl Fn(&Row) -> bool,
+    ) -> Result<Receipt> {
+        if error.kind == ErrorKind::Usage || matches!(&*error.code, "CLUSTER_CHANGED" | "MAINNET") {
+            return Err(error);
         }
+        let in_flight = self.journal.read(|records| records.in_state(State::Submitted));
+        match in_flight.unwrap_or_default().into_iter().find(is_it) {
+            Some(row) => Ok(self.unsettled_because(&row, Some(&error))),
+            None => Err(error),
+        }
+    }
+
+    /// Waits until each reserved row has been signed or given up by its process, or has expired.
+    async fn outwait_reservations(&self, rows: &mut [Row], deadline: Instant) -> Result<()> {
+        let is_reserved = |row: &Row| row.state == State::Reserved;
+        while rows.iter().any(is_reserved) && Instant::now() < deadline {
+            sleep(RESERVATION_POLL).await;
+            self.journal.write(|records| {
+                expire_reservations(records)?;
+                for row in rows.iter_mut().filter(|row| is_reserved(row)) {
+                    *row = records.as_it_stands(row)?;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 
     /// The journal's row, unless the chain shows that the id was paid from elsewhere.
@@ -160,7 +193,7 @@ impl Agent {
                 Ok(Row::proposed(&terms, &snapshot.asset).paid(paid))
             }
             (Past::Unknown, _) => {
-                Err(Error { kind: crate::ErrorKind::Failed, ..explain::history_incomplete(&terms) }
+                Err(Error { kind: ErrorKind::Failed, ..explain::history_incomplete(&terms) }
                     .hint("use a --url with full history"))
             }
             (Past::Unpaid(_), Some(row))

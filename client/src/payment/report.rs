@@ -1,7 +1,8 @@
 //! A policy's limits and what is left of them, in the form that the CLI and the MCP server give.
 
+use super::outlook::Outlook;
 use super::{Agent, Id};
-use crate::chain::{Accounts, Asset, Budget, PolicyData, timestamp};
+use crate::chain::{Accounts, Asset, Budget, PolicyData, Snapshot, timestamp};
 use crate::{Error, Pubkey, Result};
 use purser::state::{Limits, Order, OrderStatus, Vault};
 use schemars::JsonSchema;
@@ -115,7 +116,7 @@ impl PolicyReport {
 
 impl RecipientReport {
     /// A policy's recipients in the order of their names.
-    pub fn all(snapshot: &crate::chain::Snapshot) -> Vec<Self> {
+    pub fn all(snapshot: &Snapshot) -> Vec<Self> {
         let report = |recipient: &purser::state::Recipient| Self {
             name: recipient.name().to_owned(),
             address: recipient.address.to_string(),
@@ -173,9 +174,13 @@ impl Agent {
         Ok(self.outlook().await?.budget().remaining)
     }
 
-    async fn outlook(&self) -> Result<crate::chain::Snapshot> {
-        let snapshot = self.snapshot(&[]).await?;
-        Ok(self.journal.read(|records| Self::with_holds(records, &snapshot, |_| false))?.0)
+    async fn outlook(&self) -> Result<Snapshot> {
+        self.with_holds(&self.snapshot(&[]).await?)
+    }
+
+    /// The snapshot with every payment that is reserved or in flight counted as made.
+    pub(super) fn with_holds(&self, snapshot: &Snapshot) -> Result<Snapshot> {
+        Ok(self.journal.read(|records| Outlook::new(records, snapshot, |_| false))?.future)
     }
 }
 

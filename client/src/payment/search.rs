@@ -1,8 +1,9 @@
 //! Whether an id was ever paid: by the journal, the ledger, or the node's history.
 
-use super::journal::{Checked, Paid, Records, State};
+use super::draft::Origin;
+use super::journal::{Checked, Paid, Records, Row, State};
 use super::{Agent, Draft, reference};
-use crate::chain::{Action, Snapshot};
+use crate::chain::{Action, Chain, Snapshot};
 use crate::{Result, Signature};
 use futures::{StreamExt, TryStreamExt, stream};
 use purser::state::{Order, PaymentId};
@@ -19,35 +20,29 @@ pub(super) enum Past {
 }
 
 /// A question for the chain, with what is known already.
-pub(super) struct Query {
-    pub id: PaymentId,
-    pub known: Past,
+struct Query {
+    id: PaymentId,
+    known: Past,
     /// A signature of ours that may have paid it.
-    pub signature: Option<Signature>,
+    signature: Option<Signature>,
+    /// Whether it is taken for unpaid where the node's history does not reach.
+    vouched: bool,
 }
 
 impl Agent {
     /// Brings each draft's past up to the snapshot, as far as that can be done.
     pub(super) async fn search(&self, snapshot: &Snapshot, drafts: &mut [Draft]) -> Result<()> {
-        let queries = self.journal.read(|records| {
-            let mut vouches = None;
-            drafts.iter().map(|draft| recall(records, snapshot, draft, &mut vouches)).collect()
+        let queries: Vec<Query> = self.journal.read(|records| {
+            let has_forgotten = snapshot.policy.header().ring.forgotten() > 0;
+            let is_complete = !has_forgotten || holds_all_forgotten(records, snapshot)?;
+            drafts.iter().map(|draft| recall(records, snapshot, draft, is_complete)).collect()
         })?;
-        for (draft, past) in drafts.iter_mut().zip(self.ask_chain(snapshot, queries).await?) {
-            draft.past = past;
-        }
-        Ok(())
-    }
-
-    pub(super) async fn ask_chain(
-        &self,
-        snapshot: &Snapshot,
-        queries: Vec<Query>,
-    ) -> Result<Vec<Past>> {
         let history_start = OnceCell::new();
         let answers =
             stream::iter(queries).map(|query| self.answer(snapshot, query, &history_start));
-        answers.buffered(LOOK_UPS_AT_ONCE).try_collect().await
+        let pasts: Vec<Past> = answers.buffered(LOOK_UPS_AT_ONCE).try_collect().await?;
+        drafts.iter_mut().zip(pasts).for_each(|(draft, past)| draft.past = past);
+        Ok(())
     }
 
     async fn answer(
@@ -75,10 +70,14 @@ impl Agent {
         // reached the snapshot's slot has long had them, if its history goes back that far.
         if policy.header.ring.forgotten() > checked.through {
             let start = history_start.get_or_try_init(|| self.chain.history_start());
-            match futures::try_join!(self.look_up(&query.id), start)? {
-                (Some(paid), _) => return Ok(Past::Paid(paid)),
-                (None, &start) if start > checked.slot => return Ok(Past::Unknown),
-                (None, _) => {}
+            let covers_the_gap = match futures::try_join!(self.look_up(&query.id), start) {
+                Ok((Some(paid), _)) => return Ok(Past::Paid(paid)),
+                Ok((None, &start)) => start <= checked.slot,
+                Err(error) if error.code == Chain::NO_HISTORY => false,
+                Err(error) => return Err(error),
+            };
+            if !covers_the_gap && !query.vouched {
+                return Ok(Past::Unknown);
             }
         }
         Ok(Past::Unpaid(Checked::at(snapshot)))
@@ -123,42 +122,39 @@ impl Agent {
     }
 }
 
-/// What can be said of a draft's id without the network.
+/// What can be said of a draft's id without the network. `is_complete` says that the journal has
+/// every payment that the ledger has forgotten.
 fn recall(
     records: &Records,
     snapshot: &Snapshot,
     draft: &Draft,
-    vouches: &mut Option<bool>,
+    is_complete: bool,
 ) -> rusqlite::Result<Query> {
-    let id = draft.terms.id.key;
-    let row = records.current(&id)?;
-    let signature = row
-        .as_ref()
-        .filter(|row| row.state == State::Submitted)
-        .and_then(|row| Some(row.signed.as_ref()?.signature));
-    let proved = match (row.and_then(|row| row.paid), draft.past) {
-        (Some(paid), _) | (None, Past::Paid(paid)) => {
-            return Ok(Query { id, known: Past::Paid(paid), signature });
-        }
-        (None, Past::Unpaid(checked)) => records.checked(&id)?.max(Some(checked)),
-        (None, Past::Unknown) => records.checked(&id)?,
-    };
-
-    let has_gap =
-        snapshot.policy.header().ring.forgotten() > proved.map_or(0, |checked| checked.through);
-    // The caller's word covers the time before the first check, not what happened since.
-    let on_trust = draft.fresh && draft.past == Past::Unknown && signature.is_none();
-    let unrefunded = || {
-        let order = snapshot.accounts.decode::<Order>(&snapshot.order_address(&id));
+    let (id, row) = (&draft.terms.id, records.current(&draft.terms.id.key)?);
+    let in_flight = row.as_ref().filter(|row| row.state == State::Submitted);
+    let signature = in_flight.and_then(|row| Some(row.signed.as_ref()?.signature));
+    // Where an id came from speaks for the time before its first check, not for what happened since.
+    let is_first_check = draft.past == Past::Unknown && signature.is_none();
+    let is_unrefunded = || {
+        let order = snapshot.accounts.decode::<Order>(&snapshot.order_address(&id.key));
         order.ok().flatten().is_some_and(|order| !order.is_refunded())
     };
-    let mut journal_vouches = || -> rusqlite::Result<bool> {
-        Ok(*vouches.insert(vouches.map_or_else(|| holds_all_forgotten(records, snapshot), Ok)?))
+    let only_the_ledger_can_hold_it = is_complete
+        || (is_first_check && draft.origin == Origin::Generated)
+        || (id.is_refund() && is_unrefunded());
+
+    let known = match (row.as_ref().and_then(|row| row.paid), draft.past) {
+        (Some(paid), _) | (None, Past::Paid(paid)) => Past::Paid(paid),
+        _ if only_the_ledger_can_hold_it => Past::Unpaid(Checked::at(snapshot)),
+        (None, Past::Unpaid(checked)) => {
+            Past::Unpaid(records.checked(&id.key)?.map_or(checked, |stored| stored.max(checked)))
+        }
+        (None, Past::Unknown) => records.checked(&id.key)?.map_or(Past::Unknown, Past::Unpaid),
     };
-    let gap_is_clear =
-        has_gap && (on_trust || (draft.terms.id.is_refund() && unrefunded()) || journal_vouches()?);
-    let proved = if gap_is_clear { Some(Checked::at(snapshot)) } else { proved };
-    Ok(Query { id, known: proved.map_or(Past::Unknown, Past::Unpaid), signature })
+    let waits_unsigned = |row: &Row| row.state == State::Waiting && row.signed.is_none();
+    let vouched = (is_first_check && draft.origin == Origin::Vouched)
+        || (id.is_generated() && row.as_ref().is_some_and(waits_unsigned));
+    Ok(Query { id: id.key, known, signature, vouched })
 }
 
 /// Whether the journal has a paid row for every payment that the ledger has forgotten. Then an id

@@ -2,14 +2,14 @@
 
 use super::explain::{self, explain};
 use super::journal::{Paid, Row, State};
-use super::search::{Past, Query};
-use super::vet::{bare, state_after};
+use super::search::Past;
 use super::{Agent, Draft};
 use crate::chain::{Landing, Signed, Snapshot, poll_interval};
 use crate::{Error, ErrorKind, Result};
+use anchor_client::Hash;
 use futures::future::try_join_all;
 use purser::errors::PurserError;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep, sleep_until};
@@ -23,6 +23,14 @@ pub(super) enum Look {
     /// At recent signatures, which settles nearly every payment in one small request.
     Quick,
     Thorough,
+}
+
+/// A submitted row, and what the node says of its signature.
+struct Sighting<'a> {
+    row: &'a mut Row,
+    landing: Option<Landing>,
+    /// It can never land from now on.
+    expired: bool,
 }
 
 impl Agent {
@@ -44,10 +52,11 @@ impl Agent {
                 sleep(poll_interval(started.elapsed())).await;
                 let look =
                     if Instant::now() < next_thorough { Look::Quick } else { Look::Thorough };
-                trouble = self.settle(rows, look).await.err();
+                let failure = self.settle(rows, look).await.err();
                 if look == Look::Thorough {
-                    next_thorough = Instant::now() + THOROUGH_INTERVAL;
+                    (trouble, next_thorough) = (None, Instant::now() + THOROUGH_INTERVAL);
                 }
+                trouble = failure.or(trouble.take());
                 unsettled.send_replace(in_flight(rows));
             }
         };
@@ -61,91 +70,86 @@ impl Agent {
 
     /// Settles what can be settled now, and sends nothing.
     pub(super) async fn settle(&self, rows: &mut [Row], look: Look) -> Result<()> {
-        let mut open: Vec<(&mut Row, Signed)> =
-            rows.iter_mut().filter_map(|row| submitted(row).map(|signed| (row, signed))).collect();
+        let (open, signed): (Vec<&mut Row>, Vec<Signed>) =
+            rows.iter_mut().filter_map(|row| submitted(row).map(|signed| (row, signed))).unzip();
         // Expiry is judged first, so that every read after it comes from after the last chance to land.
         let expired = match look {
-            Look::Thorough => {
-                self.expired(open.iter().map(|(_, signed)| signed)).await.unwrap_or_default()
-            }
-            Look::Quick => HashMap::new(),
+            Look::Thorough => self.expired(&signed).await,
+            Look::Quick => Ok(HashSet::new()),
         };
-        let signatures: Vec<_> = open.iter().map(|(_, signed)| signed.signature).collect();
+        let signatures: Vec<_> = signed.iter().map(|signed| signed.signature).collect();
         let landings = match self.chain.landings(&signatures, look == Look::Thorough).await {
+            // The ledger can settle them without it.
             Err(_) if look == Look::Thorough => vec![None; open.len()],
             landings => landings?,
         };
 
-        let mut doubtful = Vec::new();
-        let mut paid = Vec::new();
-        for ((row, signed), landing) in open.drain(..).zip(landings) {
+        let (mut succeeded, mut doubtful) = (Vec::new(), Vec::new());
+        for ((row, signed), landing) in open.into_iter().zip(&signed).zip(landings) {
             match landing {
-                Some(landing) if landing.error().is_none() => {
-                    let (recipient, amount, at) =
-                        (row.terms.recipient, row.terms.amount, chrono::Utc::now().timestamp());
-                    *row = row.clone().paid(Paid {
-                        recipient,
-                        amount,
-                        at,
-                        slot: landing.slot,
-                        signature: Some(signed.signature),
-                    });
-                    paid.push(row);
-                }
+                Some(landing) if landing.error().is_none() => succeeded.push((row, landing.slot)),
                 None if look == Look::Quick => {}
                 landing => {
-                    doubtful.push((row, landing, expired.get(&signed.blockhash) == Some(&true)))
+                    let expired = expired.as_ref().is_ok_and(|all| all.contains(&signed.blockhash));
+                    doubtful.push(Sighting { row, landing, expired });
                 }
             }
         }
-        self.conclude(paid)?;
-        if doubtful.is_empty() { Ok(()) } else { self.settle_by_ledger(doubtful).await }
+        let recorded = self.settle_as_paid(succeeded, look).await;
+        self.settle_by_ledger(doubtful).await.and(recorded).and(expired.map(drop))
+    }
+
+    /// Settles rows whose own signature succeeded, each in the slot given.
+    async fn settle_as_paid(&self, succeeded: Vec<(&mut Row, u64)>, look: Look) -> Result<()> {
+        // A quick look sees a payment as it lands. A thorough one may come days later.
+        let snapshot = match look {
+            Look::Thorough if !succeeded.is_empty() => self.snapshot(&[]).await.ok(),
+            _ => None,
+        };
+        let ledger = snapshot.as_ref().map(|snapshot| snapshot.policy.read().ledger);
+        let mut settled = Vec::new();
+        for (row, slot) in succeeded {
+            let entry = ledger.and_then(|ledger| ledger.find(&row.terms.id.key));
+            *row = row.clone().paid(Paid {
+                recipient: row.terms.recipient,
+                amount: row.terms.amount,
+                at: entry.map_or_else(|| chrono::Utc::now().timestamp(), |entry| entry.paid_at),
+                slot,
+                signature: row.signed.as_ref().map(|signed| signed.signature),
+            });
+            settled.push(row);
+        }
+        self.conclude(settled)
     }
 
     /// Settles rows whose own signature has not succeeded. The id may be paid all the same, so none
     /// is called unpaid before the ledger has been searched for it.
-    async fn settle_by_ledger(
-        &self,
-        doubtful: Vec<(&mut Row, Option<Landing>, bool)>,
-    ) -> Result<()> {
-        let mut snapshot = self.snapshot(&[]).await?;
-        let draft = |row: &Row, snapshot: &Snapshot| {
-            Draft::new(row.terms.clone(), snapshot.asset.account_of(&row.terms.recipient))
-        };
-        let failed: Vec<_> = doubtful
-            .iter()
-            .filter(|(_, landing, _)| landing.is_some())
-            .map(|(row, ..)| draft(row, &snapshot))
-            .collect();
-        if !failed.is_empty() {
-            snapshot = self.snapshot(&self.accounts_for(&failed, &snapshot)?).await?;
+    async fn settle_by_ledger(&self, doubtful: Vec<Sighting<'_>>) -> Result<()> {
+        if doubtful.is_empty() {
+            return Ok(());
         }
-        let queries = doubtful.iter().map(|(row, ..)| Query {
-            id: row.terms.id.key,
-            known: row.checked.map_or(Past::Unknown, Past::Unpaid),
-            signature: row.signed.as_ref().map(|signed| signed.signature),
-        });
-        let pasts = self.ask_chain(&snapshot, queries.collect()).await?;
+        let mut snapshot = self.snapshot(&[]).await?;
+        let mut drafts: Vec<_> =
+            doubtful.iter().map(|seen| Draft::of(seen.row, &snapshot)).collect();
+        if doubtful.iter().any(|seen| seen.landing.is_some()) {
+            snapshot = self.snapshot(&self.accounts_for(&drafts, &snapshot)?).await?;
+        }
+        self.search(&snapshot, &mut drafts).await?;
 
         let (mut settled, mut trouble) = (Vec::new(), Ok(()));
-        for ((row, landing, expired), past) in doubtful.into_iter().zip(pasts) {
-            let old = row.clone();
-            *row = match (past, landing) {
-                (Past::Paid(paid), _) if old.terms.are(&paid.recipient, paid.amount) => {
-                    old.paid(paid)
-                }
-                (Past::Paid(paid), _) => old
-                    .stopped(State::Refused, explain::paid_otherwise(&snapshot, &row.terms, &paid)),
+        for (Sighting { row, landing, expired }, draft) in doubtful.into_iter().zip(&drafts) {
+            let unpaid = |checked| Row { checked: Some(checked), ..row.clone() };
+            *row = match (draft.past, landing) {
+                (Past::Paid(paid), _) => row.clone().found(paid, &snapshot),
                 (Past::Unpaid(checked), Some(landing)) => {
-                    let draft = draft(&old, &snapshot);
-                    self.failed(Row { checked: Some(checked), ..old }, &draft, &landing, &snapshot)
+                    self.failed(unpaid(checked), draft, &landing, &snapshot)
                 }
-                (Past::Unpaid(checked), None) if expired => Row { checked: Some(checked), ..old }
-                    .stopped(State::NotPaid, explain::expired()),
+                (Past::Unpaid(checked), None) if expired => {
+                    unpaid(checked).stopped(State::NotPaid, explain::expired())
+                }
                 (Past::Unpaid(_), None) => continue,
                 (Past::Unknown, _) => {
-                    trouble = Err(explain::history_incomplete(&old.terms)
-                        .hint("run `purser reconcile` with a --url that has full history"));
+                    trouble = Err(explain::history_incomplete(&draft.terms));
                     continue;
                 }
             };
@@ -162,25 +166,22 @@ impl Agent {
                 row.stopped(State::NotPaid, explain::expired())
             }
             (Some(error), _) => {
-                let spend = bare(draft);
+                let spend = draft.bare_spend();
                 let accounts = self.route(snapshot).accounts(&spend, draft.destination.0);
-                let refusal = explain(error, snapshot, &draft.terms, &accounts, &spend.request, 0);
-                row.stopped(state_after(&refusal), refusal)
+                row.refused(explain(error, snapshot, &draft.terms, &accounts, &spend.request, 0))
             }
-            (None, Some(error)) => {
-                row.stopped(State::Refused, Error { kind: ErrorKind::Refused, ..error })
-            }
+            (None, Some(error)) => row.refused(Error { kind: ErrorKind::Refused, ..error }),
         }
     }
 
-    async fn expired<'a>(
-        &self,
-        signed: impl Iterator<Item = &'a Signed>,
-    ) -> Result<HashMap<anchor_client::Hash, bool>> {
-        let distinct: HashMap<_, _> = signed.map(|signed| (signed.blockhash, signed)).collect();
+    /// The blockhashes under which nothing can land any more.
+    async fn expired(&self, signed: &[Signed]) -> Result<HashSet<Hash>> {
+        let distinct: HashMap<_, _> =
+            signed.iter().map(|signed| (signed.blockhash, signed)).collect();
         let answers =
             try_join_all(distinct.values().map(|signed| self.chain.has_expired(signed))).await?;
-        Ok(distinct.into_keys().zip(answers).collect())
+        let answers = distinct.into_keys().zip(answers);
+        Ok(answers.filter_map(|(blockhash, expired)| expired.then_some(blockhash)).collect())
     }
 
     /// Records settled rows, unless another process got there first. If the journal fails, the rows
@@ -191,7 +192,7 @@ impl Agent {
         }
         self.journal.write(|records| {
             for row in rows {
-                let stored = records.reread(row)?;
+                let stored = records.as_it_stands(row)?;
                 if stored.state == State::Submitted && stored.signed == row.signed {
                     records.save(row)?;
                 } else if row.state != State::Paid {

@@ -7,6 +7,8 @@ use std::fmt;
 use unicode_normalization::UnicodeNormalization;
 
 const MAX_ID_CHARS: usize = 200;
+const GENERATED_PREFIX: &str = "pay-";
+const GENERATED_BYTES: usize = 10;
 const REFUND_PREFIX: &str = "refund:";
 
 /// The caller's name for one payment. Only its hash goes on chain.
@@ -57,7 +59,13 @@ impl Id {
     }
 
     pub(super) fn generate() -> Result<Self> {
-        Self::new(&format!("pay-{}", hex::encode(rand::random::<[u8; 10]>())))
+        let random = hex::encode(rand::random::<[u8; GENERATED_BYTES]>());
+        Self::new(&format!("{GENERATED_PREFIX}{random}"))
+    }
+
+    pub(super) fn is_generated(&self) -> bool {
+        let random = self.text.strip_prefix(GENERATED_PREFIX).map(hex::decode);
+        matches!(random, Some(Ok(bytes)) if bytes.len() == GENERATED_BYTES)
     }
 
     /// What stands for the id on chain.

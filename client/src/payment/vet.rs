@@ -1,22 +1,14 @@
-//! The checks before a payment is shown: its id, its twins, the program's `decide`, the float.
-//!
-//! They run in one journal transaction, on a ledger that counts every reserved payment as made.
+//! The check before a payment is shown or signed: one read of the chain, then one journal
+//! transaction in which each draft is judged and reserved.
 
-use super::explain::{self, explain};
-use super::journal::{Checked, Records, Row, State};
+use super::journal::{Records, Row, State};
+use super::outlook::{Judge, Outlook, Verdict};
 use super::search::Past;
-use super::{Agent, Draft, Receipt, Refusal, Route, Spend, Status};
-use crate::chain::{Quote, Snapshot};
+use super::{Agent, Draft, Receipt, Status, Terms, explain};
+use crate::chain::{Asset, Quote, Snapshot};
 use crate::{Pubkey, Result};
-use purser::errors::PurserError;
-use purser::rules::Request;
-use purser::state::{Approval, Limits, MAX_DAILY_COUNT};
+use purser::state::{Limits, MAX_DAILY_COUNT};
 use std::collections::HashSet;
-
-/// For how long a payment with the same recipient and amount is taken for an accidental repeat.
-const TWIN_SECONDS: i64 = 600;
-/// What the two compute-budget instructions cost.
-const BUDGET_UNITS: u32 = 300;
 
 /// What a check leaves in the journal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,36 +20,10 @@ pub(super) enum Keep {
     Reservations(i64),
 }
 
-/// How one draft fared. Its row is reserved if it may be paid.
-pub(super) struct Verdict {
-    pub row: Row,
-    /// What to sign, for a reserved row.
-    pub spend: Option<Spend>,
-    /// The budget that is left after it.
-    pub remaining: u64,
-}
-
 pub(super) struct Vetted {
     pub snapshot: Snapshot,
     pub quote: Quote,
     pub verdicts: Vec<Verdict>,
-}
-
-/// The chain as it will be once everything that is reserved has landed.
-struct Outlook<'a> {
-    route: Route<'a>,
-    future: Snapshot,
-    quote: Quote,
-    checked: Checked,
-    float: u64,
-    reserved: u64,
-}
-
-impl Verdict {
-    /// Whether a yes would lead to anything being sent.
-    pub fn can_send(&self) -> bool {
-        matches!(self.row.state, State::Reserved | State::Submitted)
-    }
 }
 
 impl Agent {
@@ -69,13 +35,12 @@ impl Agent {
         earlier: &Snapshot,
         keep: Keep,
     ) -> Result<Vetted> {
-        let (extra, setup) = (self.accounts_for(drafts, earlier)?, self.journal.setup);
-        let writes = [setup.policy, setup.vault];
+        let extra = self.accounts_for(drafts, earlier)?;
+        let writes = [self.journal.setup.policy, self.journal.setup.vault];
         let quote = async {
-            if keep == Keep::Outcomes {
-                Ok(Quote::default())
-            } else {
-                self.chain.quote(&writes).await
+            match keep {
+                Keep::Outcomes => Ok(Quote::default()),
+                _ => self.chain.quote(&writes).await,
             }
         };
         let (snapshot, quote, ()) =
@@ -83,19 +48,16 @@ impl Agent {
         self.search(&snapshot, drafts).await?;
 
         let judge = |records: &Records| self.judge_all(records, &snapshot, quote, drafts, keep);
-        let verdicts = if keep == Keep::Nothing {
-            self.journal.read(judge)
-        } else {
-            self.journal.write(judge)
+        let verdicts = match keep {
+            Keep::Nothing => self.journal.read(judge),
+            _ => self.journal.write(judge),
         }?;
 
         let route = self.route(&snapshot);
-        for (draft, verdict) in
-            drafts.iter_mut().zip(&verdicts).filter(|(_, verdict)| verdict.can_send())
-        {
-            if draft.shown.is_none() {
-                let message =
-                    route.message(&verdict.spend.unwrap_or_else(|| bare(draft)), &quote.blockhash);
+        for (draft, verdict) in drafts.iter_mut().zip(&verdicts) {
+            if verdict.can_send() && draft.shown.is_none() {
+                let spend = verdict.spend.unwrap_or_else(|| draft.bare_spend());
+                let message = route.message(&spend, &quote.blockhash);
                 draft.shown = Some(route.terms(&route.decode(&message)?));
             }
         }
@@ -106,15 +68,11 @@ impl Agent {
     pub(super) fn preview(&self, draft: &Draft, verdict: &Verdict, snapshot: &Snapshot) -> Receipt {
         let receipt = match (verdict.spend, draft.shown) {
             (Some(spend), Some(shown)) => {
-                let terms = super::Terms {
-                    recipient: shown.recipient,
-                    amount: shown.amount,
-                    ..draft.terms.clone()
-                };
-                let name = snapshot.policy.label(&shown.recipient);
+                let (recipient, amount) = (shown.recipient, shown.amount);
+                let name = snapshot.policy.label(&recipient);
+                let terms = Terms { recipient, amount, name, ..draft.terms.clone() };
                 Receipt {
-                    recipient: Some(name),
-                    fee: Some(crate::chain::Asset::sol().decimal(spend.fee())),
+                    fee: Some(Asset::sol().decimal(spend.fee())),
                     ..Receipt::new(Status::WouldPay, &terms, &snapshot.asset, self.journal.vault())
                 }
             }
@@ -140,37 +98,12 @@ impl Agent {
                 let is_paid = |key| {
                     records.current(key).is_ok_and(|row| row.is_some_and(|row| row.paid.is_some()))
                 };
-                Ok(ids
-                    .filter(|id| !is_paid(&id.key))
-                    .take(2 * usize::from(MAX_DAILY_COUNT))
-                    .collect::<Vec<_>>())
+                let unpaid = ids.filter(|id| !is_paid(&id.key));
+                Ok(unpaid.take(2 * usize::from(MAX_DAILY_COUNT)).collect::<Vec<_>>())
             })?;
             accounts.extend(unpaid.into_iter().map(|id| snapshot.approval_address(&id.key)));
         }
         Ok(accounts)
-    }
-
-    /// The snapshot with every held payment but `except` counted as made, and their sum.
-    pub(super) fn with_holds(
-        records: &Records,
-        snapshot: &Snapshot,
-        except: impl Fn(&Row) -> bool,
-    ) -> rusqlite::Result<(Snapshot, u64)> {
-        let (mut future, mut reserved) = (snapshot.clone(), 0_u64);
-        let forgotten_long_ago = |row: &Row| {
-            row.paid.is_some_and(|paid| paid.at + purser::state::WINDOW_SECONDS <= snapshot.now())
-        };
-        for row in records.holds(snapshot.accounts.slot)? {
-            let terms = &row.terms;
-            if snapshot.policy.read().ledger.find(&terms.id.key).is_none()
-                && !forgotten_long_ago(&row)
-                && !except(&row)
-            {
-                future.assume(terms.id.key, terms.recipient, terms.amount);
-                reserved = reserved.saturating_add(terms.amount);
-            }
-        }
-        Ok((future, reserved))
     }
 
     fn judge_all(
@@ -189,140 +122,36 @@ impl Agent {
         let own: HashSet<_> = drafts.iter().map(|draft| draft.terms.id.key).collect();
         let is_retaken =
             |row: &Row| row.state == State::Reserved && own.contains(&row.terms.id.key);
-        let (future, reserved) = Self::with_holds(records, snapshot, is_retaken)?;
-        let mut outlook = Outlook {
-            route: self.route(snapshot),
-            checked: Checked::at(snapshot),
-            float: snapshot.accounts.lamports(&self.address()),
-            future,
-            quote,
-            reserved,
-        };
+        let outlook = Outlook::new(records, snapshot, is_retaken)?;
+        let mut judge = Judge::new(outlook, snapshot, self.route(snapshot), quote);
 
-        let judge = |draft: &Draft| {
+        let judge_one = |draft: &Draft| {
             let mut current = records.current(&draft.terms.id.key)?;
             if let Some(old) = current.take_if(|row| is_superseded(row, draft))
                 && keep != Keep::Nothing
             {
-                records.save(&mut old.stopped(State::Refused, explain::superseded()))?;
+                records.save(&mut old.refused(explain::superseded()))?;
             }
-            let stored = current.as_ref().map(|row| row.state);
-            let (mut row, spend) = outlook.judge(draft, current);
-            let unchanged = row.number.is_some()
-                && stored == Some(row.state)
-                && matches!(row.state, State::Submitted | State::Paid);
-            match keep {
-                Keep::Reservations(seconds) if spend.is_some() => {
-                    row.held_until = records.now + seconds;
-                    records.save(&mut row)?;
-                }
-                Keep::Outcomes | Keep::Reservations(_) if spend.is_none() && !unchanged => {
-                    records.save(&mut row)?
-                }
-                _ => {}
-            }
-            Ok(Verdict { row, spend, remaining: outlook.future.budget().remaining })
+            let before = current.as_ref().map(|row| row.state);
+            let mut verdict = judge.verdict(draft, current);
+            keep.save(records, &mut verdict.row, before)?;
+            Ok(verdict)
         };
-        drafts.iter().map(judge).collect()
+        drafts.iter().map(judge_one).collect()
     }
 }
 
-impl Outlook<'_> {
-    /// The row that a draft leads to, and the spend if it may be paid. Looking for the id comes
-    /// before any refusal, so that nothing paid or in flight is ever called refused.
-    fn judge(&mut self, draft: &Draft, current: Option<Row>) -> (Row, Option<Spend>) {
-        let (terms, asset) = (&draft.terms, &self.future.asset);
-        let (own, other) = match current {
-            Some(row) if terms.are(&row.terms.recipient, row.terms.amount) => (Some(row), None),
-            other => (None, other),
-        };
-        let row = own.unwrap_or_else(|| Row::proposed(terms, asset));
-        let refused = |row: Row, refusal: Refusal| (row.stopped(State::Refused, refusal), None);
-
-        let journalled = row.paid.or(other.as_ref().and_then(|row| row.paid));
-        match (journalled.map_or(draft.past, Past::Paid), &other) {
-            (Past::Paid(_), _) if row.state == State::Paid => return (row, None),
-            (Past::Paid(paid), _) if terms.are(&paid.recipient, paid.amount) => {
-                return (row.paid(paid), None);
+impl Keep {
+    fn save(self, records: &Records, row: &mut Row, before: Option<State>) -> rusqlite::Result<()> {
+        match (self, row.state) {
+            (Self::Nothing, _) | (Self::Outcomes, State::Reserved) => Ok(()),
+            (_, State::Submitted | State::Paid) if before == Some(row.state) => Ok(()),
+            (Self::Reservations(seconds), State::Reserved) => {
+                row.held_until = records.now + seconds;
+                records.save(row)
             }
-            (Past::Paid(paid), _) => {
-                return refused(row, explain::paid_otherwise(&self.future, terms, &paid).into());
-            }
-            (_, Some(other)) => return refused(row, explain::in_use(&self.future, other).into()),
-            _ if row.state == State::Submitted => return (row, None),
-            // An order's own status keeps a refund from being paid twice.
-            (Past::Unknown, None) if !terms.id.is_refund() => {
-                return refused(row, explain::history_incomplete(terms).into());
-            }
-            _ => {}
+            _ => records.save(row),
         }
-
-        let row = Row { checked: Some(self.checked), ..row };
-        match self.allow(draft) {
-            Ok(spend) => {
-                self.future.assume(terms.id.key, terms.recipient, terms.amount);
-                self.float -= spend.fee();
-                (Row { state: State::Reserved, refusal: None, ..row }, Some(spend))
-            }
-            Err(refusal) => (row.stopped(state_after(&refusal), refusal), None),
-        }
-    }
-
-    fn allow(&self, draft: &Draft) -> Result<Spend, Refusal> {
-        let (future, terms) = (&self.future, &draft.terms);
-        let is_twin = |entry: &&purser::state::Entry| {
-            terms.are(&entry.recipient, entry.amount) && future.now() < entry.paid_at + TWIN_SECONDS
-        };
-        if draft.suspects_twins
-            && let Some(twin) = future.window().iter().rfind(is_twin)
-        {
-            return Err(explain::possible_duplicate(future, terms, twin.paid_at, TWIN_SECONDS));
-        }
-
-        let mut spend = bare(draft);
-        spend.request.checked_through = self.checked.through;
-        spend.approved = future.policy.header().limits.approval_above != Limits::NONE
-            && matches!(
-                future.accounts.decode::<Approval>(&future.approval_address(&terms.id.key)),
-                Ok(Some(_))
-            );
-        let accounts = self.route.accounts(&spend, draft.destination.0);
-        if let Err(error) = future.decide(&accounts, &spend.request, future.now()) {
-            return Err(match &draft.flaw {
-                Some(flaw) if error == PurserError::AmountInvalid => flaw.clone().into(),
-                _ => explain(error, future, terms, &accounts, &spend.request, self.reserved),
-            });
-        }
-
-        spend.compute_units =
-            future.view(&accounts, future.now(), purser::rules::compute_units) + BUDGET_UNITS;
-        spend.price =
-            self.quote.price_within(self.route.chain.node().max_priority_fee, spend.compute_units);
-        let needed = spend.fee().saturating_add(future.accounts.moment.rent(0));
-        if self.float < needed {
-            return Err(explain::float_empty(&self.route.agent, self.float, needed).into());
-        }
-        Ok(spend)
-    }
-}
-
-/// A draft's terms as a spend, before anything is known of approvals or fees.
-pub(super) fn bare(Draft { terms, destination, .. }: &Draft) -> Spend {
-    let request = Request {
-        id: terms.id.key,
-        recipient: terms.recipient,
-        amount: terms.amount,
-        checked_through: 0,
-        destination_bump: destination.1,
-    };
-    Spend::new(request, terms.id.is_refund())
-}
-
-pub(super) fn state_after(refusal: &Refusal) -> State {
-    if refusal.reason.code == PurserError::ApprovalRequired.code() {
-        State::Waiting
-    } else {
-        State::Refused
     }
 }
 
@@ -336,12 +165,10 @@ fn is_superseded(row: &Row, draft: &Draft) -> bool {
     gives_way && !draft.terms.are(&row.terms.recipient, row.terms.amount)
 }
 
-pub(super) fn expire_reservations(records: &Records) -> rusqlite::Result<Vec<Row>> {
-    let dead =
-        records.in_state(State::Reserved)?.into_iter().filter(|row| row.held_until <= records.now);
-    let expire = |row: Row| {
-        let mut row = row.stopped(State::NotPaid, explain::never_signed());
-        records.save(&mut row).map(|()| row)
-    };
-    dead.map(expire).collect()
+/// Ends the reservations whose time has run out.
+pub(super) fn expire_reservations(records: &Records) -> rusqlite::Result<()> {
+    let mut dead = records.in_state(State::Reserved)?;
+    dead.retain(|row| row.held_until <= records.now);
+    dead.into_iter()
+        .try_for_each(|row| records.save(&mut row.stopped(State::NotPaid, explain::never_signed())))
 }

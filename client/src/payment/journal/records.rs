@@ -33,11 +33,17 @@ impl<'a> Records<'a> {
             .pop())
     }
 
-    /// The row as it now stands, which another process may have moved on.
-    pub fn reread(&self, row: &Row) -> Result<Row> {
-        self.connection
-            .prepare_cached("SELECT * FROM payments WHERE number = ?")?
-            .query_row([row.number], Row::read)
+    /// A saved payment as other processes have left it: this try, or one that has followed it.
+    pub fn as_it_stands(&self, row: &Row) -> Result<Row> {
+        match self.current(&row.terms.id.key)? {
+            Some(current) if row.terms.are(&current.terms.recipient, current.terms.amount) => {
+                Ok(current)
+            }
+            _ => self
+                .connection
+                .prepare_cached("SELECT * FROM payments WHERE number = ?")?
+                .query_row([row.number], Row::read),
+        }
     }
 
     /// The furthest that the id was ever proved unpaid.
@@ -134,6 +140,20 @@ impl<'a> Records<'a> {
         Ok(())
     }
 
+    /// Ends the lease on a submitted row.
+    pub fn release(&self, row: &Row) -> Result<()> {
+        let sql = "UPDATE payments SET held_until = 0 WHERE number = ? AND state = 'submitted'";
+        self.connection.prepare_cached(sql)?.execute([row.number]).map(drop)
+    }
+
+    /// Notes that a waiting row's id is unpaid this far.
+    pub fn advance(&self, row: &Row, checked: Checked) -> Result<()> {
+        let sql = "UPDATE payments SET checked_through = ?2, checked_slot = ?3
+                   WHERE number = ?1 AND state = 'waiting' AND checked_through < ?2";
+        let values = params![row.number, checked.through.cast_signed(), checked.slot.cast_signed()];
+        self.connection.prepare_cached(sql)?.execute(values).map(drop)
+    }
+
     /// The run that a batch row is in, and whether that run was cut short.
     pub fn run(&self, row: &str) -> Result<(u32, bool)> {
         let mut select = self
@@ -149,10 +169,10 @@ impl<'a> Records<'a> {
         replace.execute(params![self.scope, row, run, unfinished]).map(drop)
     }
 
-    fn propose(&self, Row { terms, asset, .. }: &Row) -> Result<i64> {
+    fn propose(&self, Row { terms, asset, again, .. }: &Row) -> Result<i64> {
         let sql = "INSERT INTO payments
-                       (scope, id, key, recipient, name, base_units, asset, decimals, note, state, created_at, updated_at)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'proposed', ?10, ?10)";
+                       (scope, id, key, recipient, name, base_units, asset, decimals, note, again, state, created_at, updated_at)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'proposed', ?11, ?11)";
         self.connection.prepare_cached(sql)?.insert(params![
             self.scope,
             terms.id.text,
@@ -163,6 +183,7 @@ impl<'a> Records<'a> {
             asset.symbol,
             asset.decimals,
             terms.note,
+            again,
             self.now,
         ])
     }

@@ -1,8 +1,9 @@
 //! One try at a payment, and how it is read from the table.
 
 use crate::chain::{Asset, Signed, Snapshot};
-use crate::payment::{Id, Refusal, Terms};
+use crate::payment::{Id, Refusal, Terms, explain};
 use crate::{Error, ErrorKind, Pubkey, Signature};
+use purser::errors::PurserError;
 use purser::state::PaymentId;
 use rusqlite::types::Type;
 use std::str::FromStr;
@@ -52,6 +53,8 @@ pub struct Row {
     pub terms: Terms,
     /// Only its symbol and decimals are kept.
     pub asset: Asset,
+    /// It was asked for as a second payment like an earlier one.
+    pub again: bool,
     pub state: State,
     pub held_until: i64,
     pub checked: Option<Checked>,
@@ -72,6 +75,7 @@ impl Row {
             number: None,
             terms: terms.clone(),
             asset: asset.clone(),
+            again: false,
             state: State::Proposed,
             held_until: 0,
             checked: None,
@@ -84,6 +88,24 @@ impl Row {
     #[must_use]
     pub fn paid(self, paid: Paid) -> Self {
         Self { state: State::Paid, paid: Some(paid), refusal: None, ..self }
+    }
+
+    /// What the try becomes once its id is found paid, with its terms or with others.
+    #[must_use]
+    pub fn found(self, paid: Paid, snapshot: &Snapshot) -> Self {
+        if self.terms.are(&paid.recipient, paid.amount) {
+            return self.paid(paid);
+        }
+        let conflict = explain::paid_otherwise(snapshot, &self.terms, &paid);
+        self.refused(conflict)
+    }
+
+    /// Ends the try as refused, or sets it waiting if all that it lacks is an approval.
+    #[must_use]
+    pub fn refused(self, refusal: impl Into<Refusal>) -> Self {
+        let refusal = refusal.into();
+        let waits = refusal.reason.code == PurserError::ApprovalRequired.code();
+        self.stopped(if waits { State::Waiting } else { State::Refused }, refusal)
     }
 
     /// Ends the try, or sets it waiting, for a reason.
@@ -139,6 +161,7 @@ impl Row {
                 decimals: row.get("decimals")?,
                 ..Asset::sol()
             },
+            again: row.get("again")?,
             state: required(row, "state")?,
             held_until: row.get("held_until")?,
             checked: checked.map(|(through, slot)| Checked { through, slot }),

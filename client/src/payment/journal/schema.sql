@@ -18,6 +18,8 @@ CREATE TABLE payments (
     asset           TEXT NOT NULL,
     decimals        INTEGER NOT NULL,
     note            TEXT,
+    -- Whether it was asked for as a second payment like an earlier one.
+    again           INTEGER NOT NULL,
     state           TEXT NOT NULL,
     created_at      INTEGER NOT NULL,
     updated_at      INTEGER NOT NULL,
@@ -48,7 +50,7 @@ CREATE INDEX by_id ON payments (scope, key);
 CREATE INDEX by_state ON payments (scope, state, paid_slot);
 CREATE INDEX by_age ON payments (scope);
 
--- Which run of a batch file each row without an id is in, and whether that run was cut short.
+-- Which run of a batch file each row without an id is in, and whether that run has rows left.
 CREATE TABLE runs (
     scope      INTEGER NOT NULL REFERENCES scopes,
     row        TEXT NOT NULL,
@@ -66,7 +68,7 @@ CREATE TRIGGER moves_legally BEFORE UPDATE ON payments WHEN NOT CASE OLD.state
     WHEN 'reserved'   THEN NEW.state IN ('reserved', 'authorised', 'waiting', 'refused', 'declined', 'not_paid', 'paid')
     WHEN 'authorised' THEN NEW.state = 'submitted'
     WHEN 'submitted'  THEN NEW.state IN ('submitted', 'paid', 'refused', 'not_paid', 'waiting')
-                           AND NEW.signature = OLD.signature
+                           AND NEW.signature IS OLD.signature
     WHEN 'waiting'    THEN NEW.state IN ('waiting', 'reserved', 'refused', 'declined', 'paid')
     ELSE FALSE
 END

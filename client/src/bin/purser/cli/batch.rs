@@ -16,6 +16,8 @@ struct Outcome<'a> {
     /// What this run set out to pay.
     total: String,
     asset: &'a str,
+    /// Whether it went on with a run that --again started earlier, in place of starting one.
+    continued: bool,
     counts: BTreeMap<String, usize>,
     rows: Vec<Row<'a>>,
 }
@@ -31,6 +33,7 @@ pub async fn pay(context: &Context, file: &Path, options: &Options) -> Result<Re
     let (rows, agent) = (BatchRow::read(file)?, context.paying_agent()?);
     let batch = agent.plan_batch(&rows, options).await?;
     let (count, total, asset) = (batch.count(), batch.total(), batch.asset().symbol.clone());
+    let continued = batch.continues_a_run();
     let heading = format!("{count} of {} rows to pay, {total} {asset} in all", rows.len());
     if !options.dry_run && !context.globals.yes && count > 0 {
         output::say(table(&rows, batch.receipts()));
@@ -57,18 +60,23 @@ pub async fn pay(context: &Context, file: &Path, options: &Options) -> Result<Re
         .collect();
     lines.push(Line::heading(tally.join(", ")));
     let status = worst(&receipts);
-    if status.exit_code() != 0 && status != Status::Declined {
-        lines
-            .push(Line::hint("running the file again, without --again, pays only what is missing"));
-    } else if receipts.iter().any(|receipt| receipt.status == Status::AlreadyPaid) {
-        lines.push(Line::hint(
-            "to pay the same rows once more, as next month's payroll, pass --again",
-        ));
-    }
+    let skipped = receipts.iter().any(|receipt| receipt.status == Status::AlreadyPaid);
+    let hint = if continued && options.again {
+        Some(
+            "the last run had rows left, so --again went on with it; once all are paid, it starts a new one",
+        )
+    } else if status.exit_code() != 0 && status != Status::Declined {
+        Some("running the file again, without --again, pays only what is missing")
+    } else if skipped && options.again {
+        Some("a row with its own id is paid only once; give it a new id")
+    } else {
+        skipped.then_some("to pay the same rows once more, as next month's payroll, pass --again")
+    };
+    lines.extend(hint.map(Line::hint));
     let rows =
         rows.iter().zip(&receipts).map(|(row, receipt)| Row { line: row.line, receipt }).collect();
     Ok(Report::new(
-        &Outcome { status, total: total.to_string(), asset: &asset, counts, rows },
+        &Outcome { status, total: total.to_string(), asset: &asset, continued, counts, rows },
         lines,
     )
     .exiting(status.exit_code()))
