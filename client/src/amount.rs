@@ -58,6 +58,11 @@ impl Amount {
 
     /// The amount that `units` of an asset's smallest unit make.
     pub fn from_base_units(units: u64, decimals: u8) -> Amount {
+        Self::from_sum(units.into(), decimals)
+    }
+
+    /// The same for a total, which may be more than any one payment can be.
+    pub(crate) fn from_sum(units: u128, decimals: u8) -> Amount {
         Self::from_digits(&units.to_string(), "").times_ten_to(-i16::from(decimals))
     }
 

@@ -7,10 +7,11 @@ use purser::instruction as args;
 use purser::instructions::{NewApproval, NewPolicy, NewRecipient};
 use purser::rules::Request;
 use purser::state::{OrderTerms, PaymentId, Role, Settings};
+use serde::{Deserialize, Serialize};
 use solana_message::compiled_instruction::CompiledInstruction;
 
 /// One instruction of any program, with its accounts by address.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
     pub program: Pubkey,
     pub accounts: Vec<Pubkey>,
@@ -23,6 +24,8 @@ pub enum Action {
     Spend {
         policy: Pubkey,
         request: Request,
+        /// Like `mint`, it means nothing under a policy in SOL, which ignores both.
+        source: Option<Pubkey>,
         mint: Option<Pubkey>,
         order: Option<Pubkey>,
         approval: Option<Pubkey>,
@@ -95,6 +98,7 @@ pub enum Action {
     },
     Approve {
         policy: Pubkey,
+        account: Pubkey,
         approval: NewApproval,
     },
     Revoke {
@@ -205,7 +209,14 @@ impl Call {
         let third = self.at(2);
         Some(if let Some(args::Spend { request }) = self.args() {
             let (mint, order, approval) = (self.optional(5), self.optional(7), self.optional(8));
-            Action::Spend { policy: third?, request, mint, order, approval }
+            Action::Spend {
+                policy: third?,
+                request,
+                source: self.optional(4),
+                mint,
+                order,
+                approval,
+            }
         } else if let Some(args::CreateVault) = self.args() {
             Action::CreateVault
         } else if let Some(args::CreatePolicy { policy: new }) = self.args() {
@@ -244,7 +255,7 @@ impl Call {
         } else if let Some(args::CloseTokenAccount) = self.args() {
             Action::CloseTokenAccount { account: third? }
         } else if let Some(args::Approve { approval }) = self.args() {
-            Action::Approve { policy: third?, approval }
+            Action::Approve { policy: third?, account: self.at(3)?, approval }
         } else if let Some(args::Revoke) = self.args() {
             Action::Revoke { approval: third? }
         } else if let Some(args::RecordOrder { id, terms }) = self.args() {

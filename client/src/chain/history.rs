@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 /// The most that `getSignaturesForAddress` returns.
 const PAGE: usize = 1000;
+/// Enough for most looks at what is new.
+const SHORT_PAGE: usize = 20;
 
 /// A transaction in an address's history.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +17,8 @@ pub struct Listed {
     pub signature: Signature,
     pub slot: u64,
     pub succeeded: bool,
+    /// False while its block is being made, when its time and place are not settled. Surfpool lists those.
+    pub confirmed: bool,
 }
 
 /// A confirmed transaction.
@@ -43,14 +47,15 @@ pub struct TokenBalance {
     pub mint: Pubkey,
     pub owner: Option<Pubkey>,
     pub amount: u64,
-    pub decimals: u8,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct RawListed {
     signature: String,
     slot: u64,
     err: Option<Value>,
+    confirmation_status: Option<String>,
 }
 
 // Only what every version of a transaction has is read, so that new versions do not break history.
@@ -120,36 +125,39 @@ struct RawTokenBalance {
 #[derive(Deserialize)]
 struct RawTokenAmount {
     amount: String,
-    decimals: u8,
 }
 
 impl Chain {
-    /// Every transaction that names the address and is newer than `until`, oldest first.
+    /// Every transaction that names the address, from the start of `from_slot` on, oldest first.
     ///
     /// `minContextSlot` is never sent: some nodes take it as a filter and hide older transactions.
+    /// Nor is `until`: a node that has not seen that signature fails, or ignores it.
     pub async fn signatures(
         &self,
         address: &Pubkey,
-        until: Option<Signature>,
+        from_slot: Option<u64>,
     ) -> Result<Vec<Listed>> {
+        let is_wanted = |slot: u64| from_slot.is_none_or(|from| slot >= from);
         let mut all: Vec<Listed> = Vec::new();
         loop {
+            let limit = if from_slot.is_some() && all.is_empty() { SHORT_PAGE } else { PAGE };
             let config = json!({
                 "commitment": "confirmed",
-                "limit": PAGE,
+                "limit": limit,
                 "before": all.last().map(|listed| listed.signature.to_string()),
-                "until": until.map(|signature| signature.to_string()),
             });
-            let page: Vec<RawListed> =
+            let mut page: Vec<RawListed> =
                 self.call("getSignaturesForAddress", json!([address.to_string(), config])).await?;
+            page.retain(|raw| is_wanted(raw.slot));
             for raw in &page {
                 all.push(Listed {
                     signature: self.parse(&raw.signature)?,
                     slot: raw.slot,
                     succeeded: raw.err.is_none(),
+                    confirmed: raw.confirmation_status.as_deref() != Some("processed"),
                 });
             }
-            if page.len() < PAGE {
+            if page.len() < limit {
                 all.reverse();
                 return Ok(all);
             }
@@ -222,7 +230,6 @@ impl RawTokenBalance {
             mint: self.mint.parse().ok()?,
             owner: self.owner.as_ref().and_then(|owner| owner.parse().ok()),
             amount: self.ui_token_amount.amount.parse().ok()?,
-            decimals: self.ui_token_amount.decimals,
         })
     }
 }
