@@ -4,6 +4,7 @@
 //! - [`payment::Agent`] is the agent's side: it checks, reserves, signs, sends and settles payments.
 //! - [`admin::Admin`] is the side of the owner and the other roles: it makes [`admin::Plan`]s.
 //! - [`intent`] reads a payment from a sentence, a model's reply or JSON.
+//! - [`books`], [`watch`] and [`doctor`] give a vault's history, its events and what needs fixing.
 //! - [`home::Home`] is the folder of settings that `purser init` writes.
 //!
 //! Nothing here prints. A refusal is a value, and an [`Error`] from a payment means that nothing
@@ -24,14 +25,17 @@ pub mod admin;
 pub mod amount;
 pub mod books;
 pub mod chain;
+pub mod doctor;
 mod error;
 pub mod home;
+mod http;
 pub mod intent;
 #[cfg(feature = "localnet")]
 pub mod localnet;
 pub mod payment;
 pub mod sheet;
 pub mod text;
+pub mod watch;
 
 pub use anchor_lang::prelude::Pubkey;
 pub use error::{Error, ErrorKind, Result};

@@ -16,7 +16,7 @@ pub use entry::{Direction, Kind};
 pub use row::Row;
 pub use statement::{Balance, Period, Statement, When};
 
-pub(crate) use entry::Entry;
+pub(crate) use entry::{Detail, Entry};
 
 use crate::admin::Fleet;
 use crate::chain::Chain;

@@ -3,6 +3,7 @@
 mod accounts;
 mod action;
 mod asset;
+mod deployment;
 mod history;
 mod mint;
 mod rpc;
@@ -12,6 +13,7 @@ mod snapshot;
 pub use accounts::{Account, Accounts, PolicyData};
 pub use action::{Action, Call};
 pub use asset::Asset;
+pub use deployment::Deployment;
 pub use history::{Executed, Listed, TokenBalance};
 pub use mint::{MintInfo, describe_fault};
 pub use rpc::{ClusterUrl, Node};

@@ -6,18 +6,18 @@ mod request;
 
 use std::{fmt, time::Duration};
 
-use chrono::{DateTime, Utc};
 use reqwest::{
     Client, Response, StatusCode,
-    header::{AUTHORIZATION, HeaderMap, HeaderValue, RETRY_AFTER},
+    header::{AUTHORIZATION, HeaderMap, HeaderValue},
     redirect::Policy,
 };
-use url::{Host, Url};
+use url::Url;
 
 use super::{
     Intent, IntentError, Vocabulary,
     grammar::{self, UnknownWords},
 };
+use crate::http::{is_loopback, retry_after};
 use crate::text::quoted;
 use request::Request;
 
@@ -103,7 +103,8 @@ impl Model {
         loop {
             let post = self.client.post(self.endpoint.clone()).json(request.body());
             let response = post.send().await.map_err(unreachable_server)?;
-            let (status, wait) = (response.status(), retry_after(response.headers()));
+            let (status, wait) =
+                (response.status(), retry_after(response.headers()).unwrap_or(DEFAULT_WAIT));
             let body = capped_body(response).await?;
             let complaint = String::from_utf8_lossy(&body);
             match status {
@@ -171,25 +172,6 @@ fn endpoint(base_url: &str) -> Result<Url, IntentError> {
     let base = base.trim_end_matches("/chat/completions");
     url.set_path(&format!("{base}/chat/completions"));
     Ok(url)
-}
-
-fn is_loopback(url: &Url) -> bool {
-    url.host().is_some_and(|host| match host {
-        Host::Domain(name) => name == "localhost",
-        Host::Ipv4(address) => address.is_loopback(),
-        Host::Ipv6(address) => address.is_loopback(),
-    })
-}
-
-fn retry_after(headers: &HeaderMap) -> Duration {
-    let value = headers.get(RETRY_AFTER).and_then(|v| v.to_str().ok());
-    let wait = value.and_then(|value| {
-        value.parse().map(Duration::from_secs).ok().or_else(|| {
-            let until = DateTime::parse_from_rfc2822(value).ok()?.to_utc();
-            Some((until - Utc::now()).to_std().unwrap_or_default())
-        })
-    });
-    wait.unwrap_or(DEFAULT_WAIT)
 }
 
 async fn capped_body(mut response: Response) -> Result<Vec<u8>, IntentError> {

@@ -143,7 +143,7 @@ fn write_lines(mut stream: impl Write, lines: &[Line]) {
 }
 
 /// JSON leaves direction overrides and C1 controls as they are. As `\u` escapes they mean the same.
-fn escape_invisible(json: &str) -> String {
+pub fn escape_invisible(json: &str) -> String {
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {
         if character.is_ascii_graphic()
