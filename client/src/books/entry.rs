@@ -72,9 +72,10 @@ pub(crate) enum Detail {
         account: Pubkey,
         sender: Option<Pubkey>,
     },
-    /// A policy's payments `first` to `last`, made at `since` or later.
-    MissingPayments {
-        policy: Pubkey,
+    /// Numbers `first` to `last` of a policy or vault, made at `since` or later.
+    MissingNumbers {
+        series: Series,
+        subject: Pubkey,
         first: u64,
         last: u64,
         since: i64,
@@ -85,6 +86,15 @@ pub(crate) enum Detail {
         from: u64,
         since: i64,
     },
+}
+
+/// What the program counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+pub(crate) enum Series {
+    #[strum(serialize = "payment")]
+    Payments,
+    #[strum(serialize = "edit")]
+    Edits,
 }
 
 #[derive(Clone, Debug)]
@@ -141,7 +151,7 @@ impl Entry {
     /// The first second at which it may have happened.
     pub fn earliest(&self) -> i64 {
         match self.detail {
-            Detail::MissingPayments { since, .. } | Detail::MissingTransfer { since, .. } => since,
+            Detail::MissingNumbers { since, .. } | Detail::MissingTransfer { since, .. } => since,
             _ => self.at.time,
         }
     }

@@ -7,6 +7,8 @@
 mod archive;
 mod cache;
 mod entry;
+mod numbers;
+mod observed;
 mod record;
 mod replay;
 mod row;
@@ -23,7 +25,8 @@ use crate::chain::Chain;
 use crate::home::Home;
 use crate::{Pubkey, Result};
 use archive::{Archive, Reach};
-use replay::{Observed, Replay};
+use observed::Observed;
+use replay::Replay;
 use std::time::Duration;
 
 /// A node indexes a transaction a little after it shows its effects, so a gap may close by itself.

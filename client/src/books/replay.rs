@@ -1,27 +1,20 @@
 //! From transactions to entries.
 //!
 //! Instructions say what went out. Whatever else changed a balance came in, or was taken by an
-//! issuer. Each balance must start where the last one ended, each payment must bear the next
-//! number, and both must arrive at what the chain now holds. Anything else is a gap.
+//! issuer. Each balance must start where the last one ended, each payment and edit must bear the
+//! next number, and all must arrive at what the chain now holds. Anything else is a gap.
 
 use super::entry::{Detail, Direction, Entry, Instruction, Kind, Money, Place};
+use super::numbers::Numbers;
+use super::observed::Observed;
 use super::record::{Change, Record};
 use crate::admin::Fleet;
-use crate::chain::{Action, Call, Chain};
-use crate::{Pubkey, Result, Signature};
+use crate::chain::{Action, Call};
+use crate::{Pubkey, Signature};
 use purser::instructions::NewApproval;
-use purser::rules::assets;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
-/// What the vault and its token accounts held at one slot.
-pub(super) struct Observed {
-    vault: Pubkey,
-    at: Place,
-    /// The mint and the amount, by account.
-    balances: BTreeMap<Pubkey, (Option<Pubkey>, u64)>,
-}
-
-/// A balance or a count of payments, and when it was last seen.
+/// A balance, and when it was last seen.
 #[derive(Clone, Copy, Default)]
 struct Tally {
     value: u64,
@@ -40,41 +33,13 @@ pub(super) struct Replay<'a> {
     totals: HashMap<Option<Pubkey>, u128>,
     /// Accounts that held the observed amount at the observed slot, and may have moved on since.
     agreed: HashSet<Pubkey>,
+    numbers: Numbers,
     /// By policy.
-    counts: HashMap<Pubkey, Tally>,
     mints: HashMap<Pubkey, Option<Pubkey>>,
     /// By policy and recipient.
     names: HashMap<(Pubkey, Pubkey), String>,
     /// The policy, the approver and the terms, by the approval's address.
     approvals: HashMap<Pubkey, (Pubkey, Pubkey, NewApproval)>,
-}
-
-impl Observed {
-    pub async fn read(
-        chain: &Chain,
-        vault: Pubkey,
-        fleet: &Fleet,
-        token_accounts: &[Pubkey],
-    ) -> Result<Self> {
-        // Read again, because the call that found them takes an answer from any slot.
-        let accounts = match token_accounts {
-            [] => &fleet.accounts,
-            _ => &chain.read(&[&[vault], token_accounts].concat()).await?,
-        };
-        let tokens = token_accounts.iter().filter_map(|address| {
-            let account = assets::base(accounts.get(address)?.data())?;
-            Some((*address, (Some(account.mint), account.amount.into())))
-        });
-        Ok(Self {
-            vault,
-            at: Place {
-                slot: accounts.slot,
-                time: accounts.moment.unix_timestamp,
-                signature: None,
-            },
-            balances: tokens.chain([(vault, (None, accounts.lamports(&vault)))]).collect(),
-        })
-    }
 }
 
 impl<'a> Replay<'a> {
@@ -88,7 +53,7 @@ impl<'a> Replay<'a> {
             balances: HashMap::new(),
             totals: HashMap::new(),
             agreed: HashSet::new(),
-            counts: HashMap::new(),
+            numbers: Numbers::new(observed.vault),
             mints: fleet.policies.iter().map(|each| (each.address, each.header().mint())).collect(),
             names: HashMap::new(),
             approvals: HashMap::new(),
@@ -99,12 +64,12 @@ impl<'a> Replay<'a> {
         for (signature, record) in records {
             let time = record.time.unwrap_or(self.at.time);
             self.at = Place { slot: record.slot, time, signature: Some(signature) };
+            self.numbers.arrive(self.at);
             self.transaction(record);
         }
         self.at = Place { time: self.at.time.max(self.observed.at.time), ..self.observed.at };
-        for policy in &self.fleet.policies {
-            self.count_up_to(policy.address, policy.header().ring.count);
-        }
+        self.numbers.arrive(self.at);
+        self.numbers.finish(self.fleet, &mut self.entries);
         for (account, (mint, amount)) in &self.observed.balances {
             if !self.agreed.contains(account) {
                 self.bridge(*account, *mint, *amount);
@@ -175,13 +140,10 @@ impl<'a> Replay<'a> {
     }
 
     fn instruction(&mut self, index: usize, call: &Call, action: Action, announced: Option<u64>) {
-        let (mut sequence, mut name, mut approved) = (None, None, None);
+        let sequence = self.numbers.count(&action, announced, &mut self.entries);
+        let (mut name, mut approved) = (None, None);
         match &action {
             Action::Spend { policy, request, approval, .. } => {
-                self.count_up_to(*policy, announced.unwrap_or(0).saturating_sub(1));
-                let count = self.counts.entry(*policy).or_default();
-                *count = Tally { value: announced.unwrap_or(count.value + 1), time: self.at.time };
-                sequence = Some(count.value);
                 name = self.names.get(&(*policy, request.recipient)).cloned();
                 let terms = (*policy, request.id, request.recipient, request.amount);
                 approved = approval
@@ -244,15 +206,6 @@ impl<'a> Replay<'a> {
         if let Some(movement) = Direction::between(from, balance) {
             let detail = Detail::MissingTransfer { account, from, since };
             self.enter(Kind::Gap, Some((mint, movement)), detail);
-        }
-    }
-
-    /// Enters a gap unless the policy's payments up to number `last` have been entered.
-    fn count_up_to(&mut self, policy: Pubkey, last: u64) {
-        let Tally { value, time: since } = self.counts.get(&policy).copied().unwrap_or_default();
-        if value < last {
-            let detail = Detail::MissingPayments { policy, first: value + 1, last, since };
-            self.enter(Kind::Gap, None, detail);
         }
     }
 

@@ -47,6 +47,7 @@ pub struct Row {
 
 /// What it takes to put some entries in words.
 pub(crate) struct Glossary {
+    vault: Pubkey,
     describer: Describer,
     /// By mint.
     assets: HashMap<Pubkey, Asset>,
@@ -78,7 +79,12 @@ impl Bookkeeper<'_> {
             }
         });
         assets.extend(try_join_all(others).await?.into_iter().flatten());
-        Ok(Glossary { describer, assets, receipts: self.receipts().unwrap_or_default() })
+        Ok(Glossary {
+            vault: self.vault,
+            describer,
+            assets,
+            receipts: self.receipts().unwrap_or_default(),
+        })
     }
 
     /// The books need no journal, so one that is absent or damaged only leaves ids and notes out.
@@ -130,7 +136,9 @@ impl Glossary {
         match &entry.detail {
             Detail::Instruction(instruction) => self.with_instruction(row, instruction),
             Detail::Transfer { sender, .. } => Row { signer: text(*sender), ..row },
-            Detail::MissingPayments { policy, .. } => Row { policy: text(Some(policy)), ..row },
+            Detail::MissingNumbers { subject, .. } => {
+                Row { policy: text(Some(subject).filter(|subject| **subject != self.vault)), ..row }
+            }
             Detail::MissingTransfer { .. } => row,
         }
     }
@@ -177,13 +185,14 @@ impl Glossary {
                 format!("receive {amount} from {sender}")
             }
             (Detail::Transfer { .. }, _) => format!("receive {amount}"),
-            (Detail::MissingPayments { policy, first, last, .. }, _) if first == last => {
-                format!("the node's history lacks payment {first} of the policy {policy}")
-            }
-            (Detail::MissingPayments { policy, first, last, .. }, _) => {
-                format!(
-                    "the node's history lacks payments {first} to {last} of the policy {policy}"
-                )
+            (Detail::MissingNumbers { series, subject, first, last, .. }, _) => {
+                let numbers = if first == last {
+                    format!(" {first}")
+                } else {
+                    format!("s {first} to {last}")
+                };
+                let whose = if *subject == self.vault { "vault" } else { "policy" };
+                format!("the node's history lacks {series}{numbers} of the {whose} {subject}")
             }
             (Detail::MissingTransfer { account, .. }, _) => {
                 let moved = if came_in { "rose" } else { "fell" };

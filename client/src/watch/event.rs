@@ -91,7 +91,9 @@ pub(super) fn id_of(vault: &Pubkey, entry: &Entry) -> String {
     let mark = match &entry.detail {
         Detail::Instruction(instruction) => format!("{} {}", signature(), instruction.index),
         Detail::Transfer { account, .. } => format!("{} {account}", signature()),
-        Detail::MissingPayments { policy, first, last, .. } => format!("{policy} {first} {last}"),
+        Detail::MissingNumbers { series, subject, first, last, .. } => {
+            format!("{series} {subject} {first} {last}")
+        }
         Detail::MissingTransfer { account, from, since } => format!("{account} {from} {since}"),
     };
     id(vault, &format!("{} {mark}", entry.kind))

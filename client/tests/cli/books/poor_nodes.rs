@@ -2,7 +2,7 @@
 
 use super::{column, entries, forget, pay};
 use crate::support::proxy::{Proxy, Reply};
-use crate::support::{Run, World};
+use crate::support::{Run, World, wallet};
 use serde_json::json;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -38,6 +38,21 @@ fn a_gap_is_reported_and_a_better_node_closes_it() {
 
     let whole = world.run("history --chain").ok().has("balances", holed.json["balances"].clone());
     assert_eq!(column(&entries(&whole, "payment"), "sequence"), [1, 2, 3, 4, 5]);
+}
+
+#[test]
+fn a_missing_edit_is_a_gap_although_it_moved_no_money() {
+    let world = World::new();
+    let role = format!("role add approver {}", wallet());
+    let edits =
+        ["policy set --daily 9", "policy set --daily 0.3", "pause", "pause", "resume", &role];
+    let sent = edits.map(|edit| world.owner(edit).ok().text("signature").to_owned());
+    let proxy = Proxy::to(&world.cluster.url);
+    forget(&proxy, vec![sent[0].clone(), sent[5].clone()]);
+    let holed =
+        books(&world, &proxy).exits(1).says("edit 1 of the policy").says("edit 3 of the vault");
+    assert_eq!(entries(&holed, "gap").len(), 2);
+    world.run("history --chain").ok();
 }
 
 #[test]
