@@ -3,9 +3,9 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use super::{
-    chinese, english,
     lexer::{Atom, atoms},
     refusal::Cause,
+    words::phrases,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,12 +47,18 @@ pub(super) enum Role {
     Account,
     /// Announces the recipient.
     Payee,
+    /// Points at the recipient without asking to pay: "I owe", "her name is".
+    Whom,
     /// Announces the amount.
     Sum,
     /// A Chinese measure word, between a number and its asset.
     Measure,
     /// Starts a note and is not part of it.
     For,
+    /// The same, for a note that is a whole clause.
+    Because,
+    /// What the recipient did to be paid, which starts a note: "ada fixed the sink".
+    Deed,
     /// A thing that people pay for, which is a note on its own.
     Purpose,
     /// "invoice": a note after the amount, and the thing being sent before it.
@@ -79,10 +85,11 @@ impl Role {
     pub fn is_person(self) -> bool {
         matches!(self, Role::Name(_) | Role::Stranger)
     }
-}
 
-/// Comma-separated phrases. In each, `a|b` is a choice, and a final `?` makes a slot optional.
-pub(super) type Entries = &'static [(Role, &'static str)];
+    pub fn is_money(self) -> bool {
+        matches!(self, Role::Number | Role::Asset)
+    }
+}
 
 const PUNCTUATION: &[(Role, &str)] = &[
     (Role::Stop, ",.;:!。、\n"),
@@ -91,7 +98,7 @@ const PUNCTUATION: &[(Role, &str)] = &[
     (Role::Mark, "\"'()[]`@"),
     (Role::And, "&"),
     (Role::To, "→"),
-    (Role::Polite, "🙏🙂😊😀👍🎉❤\u{fe0f}"),
+    (Role::Polite, "🙏🙂😊😀😁😄👍🙌🎉🎂🎁☕🍕🍺💸💰🚀❤\u{fe0f}"),
     (Role::Asset, "$€£¥₹₩₽₿◎¢"),
     (Role::Never(Cause::Vague), "~≈<>≤≥±%+*×÷"),
     (Role::Never(Cause::Negated), "❌🚫⛔"),
@@ -109,26 +116,6 @@ pub(super) static LEXICON: LazyLock<Phrases<Role>> = LazyLock::new(|| {
     }
     lexicon
 });
-
-fn phrases() -> impl Iterator<Item = (Role, String)> {
-    let entries = english::ENTRIES.iter().chain(chinese::ENTRIES);
-    entries.flat_map(|&(role, patterns)| {
-        let phrases = patterns.split(',').flat_map(expand);
-        phrases.map(move |phrase| (role, phrase))
-    })
-}
-
-fn expand(pattern: &str) -> Vec<String> {
-    let mut phrases = vec![String::new()];
-    for slot in pattern.split_whitespace() {
-        let optional = slot.ends_with('?').then_some("");
-        let choices = slot.trim_end_matches('?').split('|').chain(optional);
-        phrases = choices
-            .flat_map(|choice| phrases.iter().map(move |start| format!("{start} {choice}")))
-            .collect();
-    }
-    phrases
-}
 
 /// Phrases with a meaning each, matched atom by atom so that none is found inside a word.
 pub(super) struct Phrases<T> {

@@ -3,8 +3,7 @@
 //! It accepts a sentence only when every word outside the note has a known, harmless part to play,
 //! so an unforeseen way of saying "not yet" is a refusal and not a payment.
 
-mod chinese;
-mod english;
+mod free_text;
 mod lexer;
 mod lexicon;
 mod money;
@@ -13,7 +12,10 @@ mod note;
 mod numbers;
 mod recipient;
 mod refusal;
+mod senses;
+mod spelling;
 mod tokens;
+mod words;
 
 use lexicon::Role;
 use refusal::refuse;
@@ -41,10 +43,12 @@ pub(super) fn read(
     unknown: UnknownWords,
 ) -> Result<Intent, IntentError> {
     check_characters(text)?;
-    let tokens = tokens::tokenize(text, vocabulary)?;
+    let mut tokens = tokens::tokenize(text, vocabulary)?;
+    senses::settle(&mut tokens);
     mood::check_whole(&tokens)?;
     let mut parts = note::split(&tokens)?;
     money::mark(&mut parts.request);
+    money::join_change(&mut parts.request);
     mood::check_causes(&parts)?;
     let (amount, asset) = money::find(&parts, vocabulary)?;
     mood::check_words(&parts.request, unknown)?;

@@ -7,7 +7,7 @@ use super::{
     tokens::{Token, role_at, role_before},
 };
 use crate::{
-    amount::{Amount, AmountError},
+    amount::{Amount, AmountError, DecimalMark},
     intent::{IntentError, Vocabulary},
     text::fold,
 };
@@ -49,6 +49,34 @@ pub(super) fn mark(tokens: &mut [Token]) {
     }
 }
 
+/// Makes one amount of "five dollars and fifty cents", and of 五块五.
+pub(super) fn join_change(tokens: &mut Vec<Token>) {
+    let Some(first) = tokens.iter().position(|token| token.role == Role::Number) else {
+        return;
+    };
+    let [whole, unit, rest @ ..] = &tokens[first..] else {
+        return;
+    };
+    let and = usize::from(rest.first().is_some_and(|word| word.is_one_of(&["and"])));
+    let is_dollars = unit.is_one_of(&["dollar", "dollars", "buck", "bucks"]);
+    let is_yuan = unit.is_one_of(&["块", "塊", "元"]);
+    let (change, places, length) = match &rest[and..] {
+        [n, cents, ..] if is_dollars && cents.is_one_of(&["cent", "cents"]) => (n, 2, and + 2),
+        [n, dimes, ..] if is_yuan && dimes.is_one_of(&["毛", "角"]) => (n, 1, and + 2),
+        [n, ..] if is_yuan && matches!(role_at(rest, 1), Role::Stop | Role::To) => (n, 1, 1),
+        _ => return,
+    };
+    let (Some(whole), Some(change)) = (&whole.value, &change.value) else {
+        return;
+    };
+    let change = format!("{:0>places$}", change.to_string());
+    let joined = Amount::read(&format!("{whole}.{change}"), DecimalMark::Point);
+    if joined.is_some() && change.len() == places {
+        tokens[first].value = joined;
+        tokens.drain(first + 2..first + 2 + length);
+    }
+}
+
 pub(super) fn find(
     parts: &Parts,
     vocabulary: &Vocabulary,
@@ -74,7 +102,7 @@ pub(super) fn find(
 
 /// "A buck 50" and "dollar fifty" are 1.50, unlike "USDC 50".
 fn follows_a_unit(tokens: &[Token], number: usize) -> bool {
-    let is_word = |token: &Token| token.text.starts_with(char::is_alphabetic);
+    let is_word = |token: &Token| token.text.starts_with(|c: char| c.is_ascii_alphabetic());
     role_before(tokens, number) == Role::Asset
         && is_word(&tokens[number - 1])
         && (is_word(&tokens[number]) || role_before(tokens, number - 1) == Role::Article)

@@ -40,6 +40,13 @@ pub(super) fn check_causes(parts: &Parts) -> Result<(), IntentError> {
         let cause = match token.role {
             OnlyInNote(cause) => cause,
             Participle if !is_wanted(before) => Cause::Reported,
+            // "I forgot to send" and "no rush to send" only talk about sending.
+            To if token.is_one_of(&["to"])
+                && matches!(role_before(tokens, index), Polite | Preamble)
+                && role_at(tokens, index + 1) == Pay =>
+            {
+                Cause::Reported
+            }
             Question if !is_request => Cause::Asked,
             Is if role_before(tokens, index) == Stop && token.is_one_of(&["is", "are", "是"]) => {
                 Cause::Asked
@@ -60,6 +67,7 @@ pub(super) fn check_causes(parts: &Parts) -> Result<(), IntentError> {
     if !has_verb(tokens) {
         for token in parts.notes.iter().flatten() {
             match token.role {
+                OnlyInNote(Cause::Scheduled) => {}
                 OnlyInNote(cause) => return Err(cause.at(token.text)),
                 Is | Participle => return Err(Cause::Reported.at(token.text)),
                 _ => {}
@@ -91,18 +99,35 @@ fn is_possession(tokens: &[Token], index: usize) -> bool {
 }
 
 fn wants_money(after: &[Token]) -> bool {
-    let moves = |token: &Token| token.role == Participle || token.is_one_of(&["go"]);
-    matches!(role_at(after, 0), Number | Asset) && !after.iter().any(moves)
+    let moves = |token: &Token| token.role == Participle || token.is_one_of(&["go", "put"]);
+    role_at(after, 0).is_money() && !after.iter().any(moves)
 }
 
 fn has_verb(tokens: &[Token]) -> bool {
-    (tokens.iter()).any(|token| matches!(token.role, Pay | Participle | Payee | Gets))
+    let is_asked_for = tokens
+        .iter()
+        .any(|token| matches!(token.role, Want | Request) || token.is_one_of(&["make", "do"]));
+    tokens.iter().enumerate().any(|(index, token)| match token.role {
+        Pay => is_asked_for || !is_mention(&tokens[..index], token),
+        role => matches!(role, Participle | Payee | Gets),
+    })
 }
 
-/// Whether the clause so far makes "sent" an instruction.
+/// Whether a word of paying is a noun that is only talked about: "my loan", "there is a transfer".
+fn is_mention(before: &[Token], word: &Token) -> bool {
+    let previous = before.iter().rfind(|token| !token.role.is_money());
+    previous.is_some_and(|previous| {
+        previous.is_one_of(&["a", "the", "my", "our"])
+            || word.text.starts_with("a ") && previous.role != Stop
+    })
+}
+
+/// Whether the clause so far makes "sent" an instruction, which "must have sent" is not.
 fn is_wanted(before: &[Token]) -> bool {
-    let mut clause = before.iter().rev().take_while(|token| token.role != Stop);
-    clause.any(|token| matches!(token.role, Want | Request))
+    let is_inside = |token: &&Token| token.role != Stop && !token.is_one_of(&["i", "we"]);
+    let mut clause = before.iter().rev().take_while(is_inside);
+    !before.last().is_some_and(|word| word.text.ends_with("have"))
+        && clause.any(|token| matches!(token.role, Want | Request))
 }
 
 /// "5 SOL to ada" and "我要给 ada 5 SOL": the parts of a payment and nothing else.
@@ -110,7 +135,11 @@ fn is_shorthand(tokens: &[Token]) -> bool {
     tokens.iter().enumerate().all(|(index, token)| match token.role {
         Name(_) | Stranger | Number | Measure | Asset | To | From | For | Sum | In => true,
         Stop | Question | Mark | Minus | Polite | Request | Title | Relation | Account => true,
-        My | Their | Possessive => true,
+        My | Their | Possessive | Preamble | Of | And => true,
+        Article => matches!(role_at(tokens, index + 1), Sum | Account | Relation),
+        Is if role_before(tokens, index) == Sum => true,
+        // "No, it's 5 SOL to ada" corrects an instruction, and so is one.
+        Is | Filler => role_at(tokens, 0) == Preamble,
         Me | Want => matches!(role_at(tokens, index + 1), Want | To) && !token.text.is_ascii(),
         _ => false,
     })

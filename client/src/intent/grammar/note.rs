@@ -3,14 +3,15 @@
 use std::ops::Range;
 
 use super::{
+    free_text::{self, Form},
     lexicon::Role,
     refusal::Cause,
-    tokens::{Token, role_at, role_before},
+    tokens::{Token, modifiers, role_at, role_before},
 };
 use crate::intent::IntentError;
 
 pub(super) struct Parts<'a> {
-    /// Each note leaves one `For` token in its place.
+    /// Each note leaves one `For` or `Deed` token in its place.
     pub request: Vec<Token<'a>>,
     pub notes: Vec<Vec<Token<'a>>>,
 }
@@ -24,7 +25,8 @@ pub(super) fn split<'a>(tokens: &[Token<'a>]) -> Result<Parts<'a>, IntentError> 
             index += 1;
             continue;
         };
-        parts.request.push(Token { role: Role::For, ..token.clone() });
+        let role = if token.role == Role::Deed { Role::Deed } else { Role::For };
+        parts.request.push(Token { role, ..token.clone() });
         index = note.end;
         parts.notes.push(tokens[note].to_vec());
     }
@@ -68,34 +70,39 @@ impl Parts<'_> {
             Role::For if means_when(tokens, index, after_amount) => {
                 return Err(Cause::Conditional.at(token.text));
             }
-            Role::For => index + 1,
+            Role::For | Role::Because => index + 1,
+            Role::Deed => return deed(tokens, index).map(Some),
             Role::Purpose if after_amount => index,
-            Role::Purpose => return Ok(Some(index..index + 1)),
+            Role::Purpose => {
+                let words = tokens[index..].iter().take_while(|word| word.role == Role::Purpose);
+                return Ok(Some(index..index + words.count()));
+            }
             Role::Document
                 if is_numbered(tokens, index) && (after_amount || is_paid(tokens, index)) =>
             {
                 index
             }
+            Role::Document if is_paid(tokens, index) => return Ok(Some(index..index + 1)),
             Role::Document => return Err(Cause::Incoming.at(token.text)),
             _ => return Ok(None),
         };
-        // "Make a transfer for 5 SOL" names the amount, but "pay ada for 5 SOL" buys it.
-        if !after_amount && matches!(role_at(tokens, start), Role::Number | Role::Asset) {
-            let mut before = tokens[..index].iter();
-            if before.any(|token| token.role == Role::Pay && is_noun_phrase(token)) {
-                return Ok(Some(start..start));
-            }
-            if ends_note(tokens, start) && !self.has(|role| role == Role::To) {
-                return Err(Cause::NotAnAmount.at(token.text));
-            }
+        // "Pay ada for 5 SOL" buys it, unlike "send it to ada for 5 SOL".
+        if !after_amount
+            && role_at(tokens, start).is_money()
+            && ends_note(tokens, start)
+            && !self.has(|role| matches!(role, Role::To | Role::For))
+        {
+            return Err(Cause::NotAnAmount.at(token.text));
         }
         let first_free = start.max(index + 1);
         let end = (first_free..tokens.len())
             .find(|&at| ends_note(tokens, at) || self.resumes_request(tokens, at))
             .unwrap_or(tokens.len());
         if !after_amount {
-            check_leading(&tokens[start..end])?;
+            free_text::check_leading(&tokens[start..end])?;
         }
+        let form = if token.role == Role::Because { Form::Clause } else { Form::Phrase };
+        free_text::check(&tokens[start..end], form)?;
         Ok(Some(start..end))
     }
 
@@ -109,9 +116,14 @@ impl Parts<'_> {
     }
 }
 
-fn is_noun_phrase(verb: &Token) -> bool {
-    let mut words = verb.text.split_whitespace();
-    words.any(|word| ["a", "the"].contains(&word.to_lowercase().as_str()))
+/// A clause about what its subject did. It must be whole, and hold no money: "ada made me send 5".
+fn deed(tokens: &[Token], verb: usize) -> Result<Range<usize>, IntentError> {
+    let end = (verb + 1..tokens.len()).find(|&at| ends_note(tokens, at)).unwrap_or(tokens.len());
+    if role_at(tokens, end) != Role::Stop && !tokens[end].is_one_of(&["so"]) {
+        return Err(Cause::Reported.at(tokens[verb].text));
+    }
+    free_text::check_deed(&tokens[verb..end])?;
+    Ok(verb - 1..end)
 }
 
 /// "As a gift" is a note, and "as needed" is not. Nor is 当 at the start of a sentence.
@@ -126,12 +138,15 @@ fn means_when(tokens: &[Token], marker: usize, after_amount: bool) -> bool {
 
 /// "Pay invoice 7", as against "send invoice 7".
 fn is_paid(tokens: &[Token], document: usize) -> bool {
-    let verb = tokens[..document].last();
+    let verb = tokens[..document].iter().rfind(|token| {
+        !token.role.is_person() && !matches!(token.role, Role::Article | Role::Mark)
+    });
     verb.is_some_and(|verb| verb.is_one_of(&["pay", "支付"]))
 }
 
 fn is_numbered(tokens: &[Token], document: usize) -> bool {
-    let mut words = tokens[document + 1..].iter().take(2);
+    let words = tokens[document + 1..].iter().take(2);
+    let mut words = words.take_while(|token| !matches!(token.role, Role::Of | Role::For));
     words.any(|token| token.text.contains(|c: char| c.is_ascii_digit()))
 }
 
@@ -140,14 +155,6 @@ fn leads_to(tokens: &[Token], at: usize, wanted: impl Fn(Role) -> bool) -> bool 
     let after = &tokens[at + 1..];
     let mut governed = after.iter().take(modifiers(after) + 1);
     governed.any(|token| wanted(token.role))
-}
-
-fn modifiers(tokens: &[Token]) -> usize {
-    let is_modifier = |token: &&Token| {
-        use Role::*;
-        matches!(token.role, Article | Title | Relation | My | Mark | Account | Of)
-    };
-    tokens.iter().take_while(is_modifier).count()
 }
 
 /// A note stops at its clause's end, and wherever a second payment could be starting.
@@ -173,22 +180,5 @@ fn ends_note(tokens: &[Token], at: usize) -> bool {
         Role::To | Role::Pay => leads_to(tokens, at, is_name),
         Role::From => leads_to(tokens, at, |role| is_name(role) || role == Role::Account),
         _ => false,
-    }
-}
-
-/// Before the amount, free text could hide the sentence's real subject or verb.
-fn check_leading(note: &[Token]) -> Result<(), IntentError> {
-    let unknown = |token: &&Token| token.role == Role::Unknown && token.text.is_ascii();
-    let hidden = note.iter().find(|token| {
-        token.role.is_person() || matches!(token.role, Role::They | Role::To | Role::Participle)
-    });
-    let flagged = note.iter().find_map(|token| match token.role {
-        Role::OnlyInNote(cause) => Some(cause.at(token.text)),
-        _ => None,
-    });
-    let stray = hidden.or_else(|| note.iter().filter(unknown).nth(1));
-    match flagged.or_else(|| stray.map(|token| Cause::UnknownWord.at(token.text))) {
-        Some(refusal) => Err(refusal),
-        None => Ok(()),
     }
 }

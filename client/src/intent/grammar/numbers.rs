@@ -117,6 +117,7 @@ fn in_english(words: &[&str]) -> Option<Number> {
         let after_scale = whole.last().is_some_and(|w| english_scale(w).is_some());
         match word {
             "a" if index == 0 && english_scale(next).is_some() => whole.push("one"),
+            "," if after_scale && words.get(index + 2) == Some(&"hundred") => whole.push(word),
             "and" if after_scale && is_number_word(next) => whole.push(word),
             _ if is_number_word(word) => whole.push(word),
             _ => break,
@@ -142,7 +143,10 @@ fn english_integer(words: &[&str]) -> Option<String> {
         // "Two thousand five" is 2,005 to some and 2,500 to others.
         [.., "thousand" | "million" | "billion", last] if UNITS.contains(last) => None,
         _ if words.iter().any(|word| word.contains("zero")) => None,
-        _ => text2digits(&words.join(" ").replace('-', " "), &Language::english()).ok(),
+        _ => {
+            text2digits(&words.join(" ").replace(" ,", "").replace('-', " "), &Language::english())
+                .ok()
+        }
     }
 }
 

@@ -26,6 +26,7 @@ pub(super) fn find(tokens: &[Token], vocabulary: &Vocabulary) -> Result<String, 
         let role = tokens[index].role;
         (role.is_person() || matches!(role, Them | Their)) && expects_recipient(&tokens[..index])
             || role == Gets
+            || role == Whom && follows_person(&tokens[..index])
     });
     if !is_paid && !is_list_entry(tokens) {
         return Err(Cause::UnclearRecipient.at(person.text));
@@ -48,6 +49,10 @@ fn is_list_entry(tokens: &[Token]) -> bool {
         })
 }
 
+fn follows_person(before: &[Token]) -> bool {
+    before.iter().rfind(|token| token.text != ",").is_some_and(|token| token.role.is_person())
+}
+
 fn check_direction(tokens: &[Token], index: usize) -> Result<(), IntentError> {
     let token = &tokens[index];
     let (before, after) = (&tokens[..index], &tokens[index + 1..]);
@@ -57,7 +62,14 @@ fn check_direction(tokens: &[Token], index: usize) -> Result<(), IntentError> {
         Me if is_object => Cause::Incoming,
         My if governor(before) == To && next == Account => Cause::Incoming,
         Name(_) | Stranger | Them | Their | Relation if governor(before) == From => Cause::Incoming,
+        From if next == Stop && after.first().is_none_or(|stop| stop.text != ":") => {
+            Cause::Incoming
+        }
         Name(_) | Stranger | Them | They if !is_object && pays_in_clause(after) => Cause::Incoming,
+        // "Pay ada to send 5 SOL" is her payment.
+        Name(_) | Stranger if next == To && role_at(after, 1) == Pay && token.text.is_ascii() => {
+            Cause::Incoming
+        }
         // "ada, pay them" is said to ada.
         Name(_) if index == 0 && next == Stop && matches!(role_at(after, 1), Pay | Request) => {
             Cause::Incoming
@@ -65,24 +77,54 @@ fn check_direction(tokens: &[Token], index: usize) -> Result<(), IntentError> {
         // 向 ada 要 5 SOL asks her for it.
         Name(_) | Stranger | Them if is_object && next == Want => Cause::Incoming,
         Name(_) | Stranger | Them if next == And && joins_another(&after[1..]) => Cause::Several,
-        Name(_) | Stranger if next == Possessive && role_at(after, 1) != Account => {
+        And if !before.is_empty() && adds_a_destination(before, after) => Cause::Several,
+        Name(_) | Stranger if next == Possessive && !is_still_the_owner(before, &after[1..]) => {
             Cause::UnclearRecipient
         }
         // Not "pay ada to receive 5 SOL".
         Gets if !role_before(tokens, index).is_person()
-            || !matches!(role_before(tokens, index - 1), Want | Stop | Number | Asset) =>
+            || !matches!(
+                role_before(tokens, index - 1),
+                Want | Request | Stop | And | Number | Asset
+            ) =>
         {
             Cause::Incoming
         }
-        Their if !matches!(next, Account | Stop) => Cause::UnclearRecipient,
-        Relation if !describes_recipient(tokens, index) => Cause::UnclearRecipient,
+        Their if !matches!(next, Account | Stop | Number | Asset) => Cause::UnclearRecipient,
+        Relation if !describes_recipient(tokens, index) && !is_placeholder(tokens, index) => {
+            Cause::UnclearRecipient
+        }
         _ => return Ok(()),
     };
     Err(cause.at(token.text))
 }
 
+/// Whether "ada's" still leaves ada as the one paid, which it does not in "ada's brother".
+fn is_still_the_owner(before: &[Token], owned: &[Token]) -> bool {
+    match role_at(owned, 0) {
+        Account => true,
+        // "From my account to ada's"
+        Stop | Request | From => before.iter().any(|token| token.role == Account),
+        // "It's ada's birthday, send her 5 SOL"
+        For => !expects_recipient(before) && owned.iter().any(|token| token.role == Them),
+        _ => false,
+    }
+}
+
+/// The "and" of "and him", "and another account" and "savings and checking".
+fn adds_a_destination(before: &[Token], after: &[Token]) -> bool {
+    match role_at(after, 0) {
+        Them => role_at(after, 1) != Account,
+        Account => {
+            role_before(before, before.len()) == Account
+                || after[0].has_word(&["another", "other", "different"])
+        }
+        _ => false,
+    }
+}
+
 fn pays_in_clause(after: &[Token]) -> bool {
-    (after.iter().take_while(|token| !matches!(token.role, Stop | And)))
+    (after.iter().take_while(|token| !matches!(token.role, Stop | And | Whom)))
         .any(|token| matches!(token.role, Pay | To | Participle))
 }
 
@@ -94,10 +136,22 @@ fn joins_another(after: &[Token]) -> bool {
     }
 }
 
+/// The "someone" of "I want to pay someone. Send ada 5 SOL."
+fn is_placeholder(tokens: &[Token], index: usize) -> bool {
+    let before = &tokens[..index];
+    let is_indefinite = tokens[index].has_word(&["someone", "somebody", "another"])
+        || before.last().is_some_and(|article| article.is_one_of(&["a"]));
+    is_indefinite
+        && matches!(role_at(tokens, index + 1), Stop | Question | Possessive | Request)
+        && !before.iter().any(|token| token.role.is_person() || token.role == Number)
+}
+
 /// "My friend ada" and "ada, my friend" are ada. "Her friend" is somebody else.
 fn describes_recipient(tokens: &[Token], index: usize) -> bool {
     let name_follows = (tokens[index + 1..].iter())
-        .find(|token| !matches!(token.role, Relation | Title | Stop | Is | Mark | Possessive))
+        .find(|token| {
+            !matches!(token.role, Relation | Title | Stop | Is | Whom | Mark | Possessive)
+        })
         .is_some_and(|token| token.role.is_person());
     let start = (tokens[..index].iter())
         .rposition(|token| !matches!(token.role, My | Article | Relation | Possessive | Is));

@@ -7,6 +7,7 @@ use super::{
     lexicon::{LEXICON, Phrases, Role},
     numbers::{self, is_han_numeral},
     refusal::Cause,
+    spelling,
 };
 use crate::{
     amount::Amount,
@@ -30,10 +31,25 @@ impl Token<'_> {
         words.iter().any(|word| self.text.eq_ignore_ascii_case(word))
     }
 
+    /// Whether it is a phrase that holds one of `words`.
+    pub fn has_word(&self, words: &[&str]) -> bool {
+        let mut own = self.text.split(|c: char| !c.is_alphanumeric());
+        own.any(|own| words.iter().any(|word| own.eq_ignore_ascii_case(word)))
+    }
+
+    /// Whether it is written like a name.
+    pub fn is_titled(&self) -> bool {
+        is_titled(self.text)
+    }
+
     /// Whether it is written like a ticker.
     pub fn is_capitals(&self) -> bool {
         self.text.len() > 1 && self.text.bytes().all(|byte| byte.is_ascii_uppercase())
     }
+}
+
+fn is_titled(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase)
 }
 
 /// The role of the token at `index`. Past the end is the end of a clause.
@@ -46,6 +62,15 @@ pub(super) fn role_before(tokens: &[Token], index: usize) -> Role {
     (index.checked_sub(1)).map_or(Role::Stop, |index| role_at(tokens, index))
 }
 
+/// How many tokens lead up to a name: five, in "the account of my friend ada".
+pub(super) fn modifiers(tokens: &[Token]) -> usize {
+    use Role::*;
+    let is_modifier = |token: &&Token| {
+        matches!(token.role, Article | Title | Relation | My | Mark | Account | Of)
+    };
+    tokens.iter().take_while(is_modifier).count()
+}
+
 /// The role that governs whatever follows `before`: "to", in "to the account of my friend".
 pub(super) fn governor(before: &[Token]) -> Role {
     let mut in_account = false;
@@ -53,10 +78,11 @@ pub(super) fn governor(before: &[Token]) -> Role {
         let previous = role_before(before, index);
         match token.role {
             Role::Article | Role::Title | Role::Relation | Role::My | Role::Mark => {}
-            Role::Of if previous == Role::Account => in_account = true,
+            Role::Of if matches!(previous, Role::Account | Role::Stop) => in_account = true,
             Role::Account if in_account || matches!(previous, Role::To | Role::Article) => {}
             Role::Is if matches!(previous, Role::Payee | Role::Relation) => {}
             Role::Stop if previous == Role::Relation && matches!(token.text, "," | "，") => {}
+            Role::Stop if previous == Role::Account && role_at(before, index + 1) == Role::Of => {}
             Role::Stop if matches!(token.text, ":" | "：") => {}
             role => return role,
         }
@@ -66,16 +92,19 @@ pub(super) fn governor(before: &[Token]) -> Role {
 
 /// Whether whatever follows `before` is the one being paid.
 pub(super) fn expects_recipient(before: &[Token]) -> bool {
-    matches!(governor(before), Role::To | Role::Pay | Role::Payee)
+    matches!(governor(before), Role::To | Role::Pay | Role::Participle | Role::Payee | Role::Whom)
 }
 
-fn opens_a_reply(atoms: &[Atom]) -> bool {
-    matches!(atoms, [no, next, ..] if ["no", "nope"].contains(&no.folded.as_str())
-        && [",", "make"].contains(&next.folded.as_str()))
-}
-
-fn is_deposit(verb: &Token) -> bool {
-    verb.is_one_of(&["put", "deposit"])
+/// How many atoms answer something earlier: "no," or "not quite,", but not "no send".
+fn reply(atoms: &[Atom]) -> Option<usize> {
+    let words: Vec<&str> = atoms.iter().take(3).map(|atom| atom.folded.as_str()).collect();
+    match words[..] {
+        ["no" | "nope" | "nah", "," | "." | "!" | "i" | "make" | "change" | "actually", ..] => {
+            Some(1)
+        }
+        ["not", "quite" | "exactly", "," | "."] | ["不", "对" | "對", ","] => Some(2),
+        _ => None,
+    }
 }
 
 struct Tokenizer<'a> {
@@ -140,19 +169,18 @@ impl<'a> Tokenizer<'a> {
     }
 
     fn word(&self, atoms: &[Atom]) -> Option<(usize, Role)> {
+        if let Some(length) = reply(atoms).filter(|_| self.tokens.is_empty()) {
+            return Some((length, Role::Preamble));
+        }
         let known = LEXICON.longest_at(atoms).into_iter();
         let (length, role) = (known.chain(self.assets.longest_at(atoms))).max_by_key(|m| m.0)?;
         let previous = role_before(&self.tokens, self.tokens.len());
         let after_want = (self.tokens.iter().rev())
-            .find(|token| !matches!(token.role, Role::Me | Role::Request))
+            .find(|token| !matches!(token.role, Role::Me | Role::Request | Role::Polite))
             .is_some_and(|token| token.role == Role::Want);
         let role = match role {
-            // "No, send it" answers something earlier. "No send" does not.
-            Role::Never(Cause::Negated) if self.tokens.is_empty() && opens_a_reply(atoms) => {
-                Role::Preamble
-            }
-            Role::Gets if !previous.is_person() && atoms[0].folded == "to" => Role::Want,
-            Role::In if atoms[0].folded == "in" && self.tokens.iter().any(is_deposit) => Role::To,
+            // With no name before it, "should be paid" is a shorter phrase and one more word.
+            Role::Gets if !previous.is_person() => return self.word(&atoms[..length - 1]),
             // The "to" of "I want to" names nobody.
             Role::To if after_want && atoms[0].folded == "to" => Role::Want,
             // 转个 5 SOL: a measure word with no number is only a lead-in.
@@ -193,6 +221,12 @@ impl<'a> Tokenizer<'a> {
         if lexer::is_address(&self.text[first.span.clone()]) {
             return (1, Role::Stranger);
         }
+        if let Some(role) = spelling::intended(&first.folded) {
+            return (1, role);
+        }
+        if let Some(length) = self.charge(atoms) {
+            return (length, Role::Purpose);
+        }
         let gets = matches!(LEXICON.longest_at(&atoms[1..]), Some((_, Role::Gets)))
             && self.text[first.span.clone()].starts_with(char::is_uppercase);
         if first.shape == Shape::Symbol || !(gets || expects_recipient(&self.tokens)) {
@@ -203,12 +237,24 @@ impl<'a> Tokenizer<'a> {
         (1 + more.count(), Role::Stranger)
     }
 
+    /// The length of a Chinese compound that names a charge, as 设计费 does.
+    fn charge(&self, atoms: &[Atom]) -> Option<usize> {
+        let previous = role_before(&self.tokens, self.tokens.len());
+        let is_free = |at: usize| {
+            atoms[at].shape == Shape::Han
+                && self.word(&atoms[at..]).is_none()
+                && self.names.longest_at(&atoms[at..]).is_none()
+        };
+        let stem = (0..MAX_NAME_ATOMS.min(atoms.len())).take_while(|&at| is_free(at)).count();
+        let last =
+            atoms.iter().take(stem + 1).position(|atom| "费費款钱錢".contains(&atom.folded))?;
+        // After 给 or a name, the stem may be a person: 给小明妈饭钱.
+        (last > 0 && previous != Role::To && !previous.is_person()).then_some(last + 1)
+    }
+
     fn continues_name(&self, first: &Atom, rest: &[Atom]) -> bool {
         let is_free = self.word(rest).is_none() && self.names.longest_at(rest).is_none();
-        let capitalised = |atom: &Atom| {
-            let word = &self.text[atom.span.clone()];
-            word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase)
-        };
+        let capitalised = |atom: &Atom| is_titled(&self.text[atom.span.clone()]);
         match (first.shape, rest[0].shape) {
             (Shape::Word, Shape::Word) => {
                 is_free
