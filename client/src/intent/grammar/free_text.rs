@@ -30,7 +30,9 @@ pub(super) fn check(note: &[Token], form: Form) -> Result<(), IntentError> {
         let (previous, next) = (role_before(note, index), role_at(after, 0));
         let cause = match word.role {
             And if adds_a_person(before, after) => Cause::Several,
+            // "For lunch carol for dinner"
             Name(_) if next == For => Cause::Several,
+            Unknown if previous == Purpose && next == For && word.text.is_ascii() => Cause::Several,
             Unknown if word.text == "/" && has_own_purpose(after) => Cause::Several,
             To if word.is_one_of(&["给", "給"]) && next.is_person() => Cause::Several,
             OnlyInNote(Cause::Scheduled) if !dates_the_thing(before, word, after) => {

@@ -55,6 +55,7 @@ pub(super) fn check_causes(parts: &Parts) -> Result<(), IntentError> {
             Possessive if !is_possession(tokens, index) => Cause::Reported,
             // "I need 5 SOL to pay ada" asks for the money.
             Want if wants_money(&tokens[index + 1..])
+                && !token.has_word(&["be"])
                 && !role_before(tokens, index).is_person() =>
             {
                 Cause::Incoming
@@ -137,9 +138,14 @@ fn is_shorthand(tokens: &[Token]) -> bool {
         Stop | Question | Mark | Minus | Polite | Request | Title | Relation | Account => true,
         My | Their | Possessive | Preamble | Of | And => true,
         Article => matches!(role_at(tokens, index + 1), Sum | Account | Relation),
-        Is if role_before(tokens, index) == Sum => true,
-        // "No, it's 5 SOL to ada" corrects an instruction, and so is one.
-        Is | Filler => role_at(tokens, 0) == Preamble,
+        // "It's to ada, and the amount should be 5 SOL" fills in a form.
+        Filler => {
+            token.has_word(&["it", "its", "be"])
+                || matches!(role_at(tokens, index + 1), Sum | My | Account)
+        }
+        Is | Want if token.text.is_ascii() => {
+            matches!(role_before(tokens, index), Sum | Account | Filler) || token.has_word(&["it"])
+        }
         Me | Want => matches!(role_at(tokens, index + 1), Want | To) && !token.text.is_ascii(),
         _ => false,
     })

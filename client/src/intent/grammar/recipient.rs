@@ -76,20 +76,13 @@ fn check_direction(tokens: &[Token], index: usize) -> Result<(), IntentError> {
         }
         // 向 ada 要 5 SOL asks her for it.
         Name(_) | Stranger | Them if is_object && next == Want => Cause::Incoming,
-        Name(_) | Stranger | Them if next == And && joins_another(&after[1..]) => Cause::Several,
+        Name(_) | Stranger | Them if next == And && joins_another(after) => Cause::Several,
         And if !before.is_empty() && adds_a_destination(before, after) => Cause::Several,
         Name(_) | Stranger if next == Possessive && !is_still_the_owner(before, &after[1..]) => {
             Cause::UnclearRecipient
         }
         // Not "pay ada to receive 5 SOL".
-        Gets if !role_before(tokens, index).is_person()
-            || !matches!(
-                role_before(tokens, index - 1),
-                Want | Request | Stop | And | Number | Asset
-            ) =>
-        {
-            Cause::Incoming
-        }
+        Gets if !follows_its_subject(before) => Cause::Incoming,
         Their if !matches!(next, Account | Stop | Number | Asset) => Cause::UnclearRecipient,
         Relation if !describes_recipient(tokens, index) && !is_placeholder(tokens, index) => {
             Cause::UnclearRecipient
@@ -123,16 +116,25 @@ fn adds_a_destination(before: &[Token], after: &[Token]) -> bool {
     }
 }
 
+fn follows_its_subject(before: &[Token]) -> bool {
+    before.split_last().is_some_and(|(subject, rest)| {
+        let previous = role_before(rest, rest.len());
+        subject.role.is_person()
+            && (previous.is_money() || matches!(previous, Want | Request | Polite | Stop | And))
+    })
+}
+
 fn pays_in_clause(after: &[Token]) -> bool {
     (after.iter().take_while(|token| !matches!(token.role, Stop | And | Whom)))
         .any(|token| matches!(token.role, Pay | To | Participle))
 }
 
-/// Whether what follows "and" is another recipient, and not another clause.
-fn joins_another(after: &[Token]) -> bool {
-    match role_at(after, 0) {
-        Me => !matches!(role_at(after, 1), Want | Pay),
-        role => matches!(role, Them | Their | My | To | Stop),
+/// Whether an "and" and what follows it is another recipient, and not another clause.
+fn joins_another(from_and: &[Token]) -> bool {
+    match role_at(from_and, 1) {
+        Me => !matches!(role_at(from_and, 2), Want | Pay | Request),
+        Stop => !from_and[0].is_one_of(&["then"]),
+        role => matches!(role, Them | Their | My | To),
     }
 }
 

@@ -15,59 +15,118 @@ const LOOSE_VERBS: &[&str] = &[
 
 pub(super) fn settle(tokens: &mut [Token]) {
     for index in 0..tokens.len() {
-        if !tokens[index].role.is_person()
-            && let Some(role) = sense(&tokens[..index], &tokens[index], &tokens[index + 1..])
-        {
+        let place = Place::of(tokens, index);
+        let sense = place.verb().or_else(|| place.link()).or_else(|| place.other());
+        if let Some(role) = sense.filter(|_| !place.word.role.is_person()) {
             tokens[index].role = role;
         }
     }
 }
 
-fn sense(before: &[Token], word: &Token, after: &[Token]) -> Option<Role> {
-    let (previous, next) = (role_before(before, before.len()), role_at(after, 0));
-    let has = |wanted: fn(Role) -> bool| before.iter().any(|token| wanted(token.role));
-    let has_amount = has(|role| role == Number);
-    let has_begun = has_amount || has(|role| role == Pay || role.is_person());
-    let is = |words: &[&str]| word.is_one_of(words);
-    Some(match word.role {
-        _ if is(&["have", "get"]) && opens_clause(previous) && is_causative(after) => Want,
-        _ if is(LOOSE_VERBS) && previous != Me && hands_over(after) => Pay,
-        _ if is(&["add"]) && next.is_money() && after.iter().any(|t| t.role == Account) => Pay,
-        _ if is(&["be"]) && previous == Want && next.is_money() => Pay,
-        _ if is(&["say"]) && previous == Want && next.is_money() && has(|role| role == Pay) => Sum,
-        _ if is(&["paid"]) && follows_name_after(before, &["get", "want", "need"]) => Gets,
-        _ if is(&["gets", "receives"]) && follows_name_after(before, &["sure", "ensure"]) => Gets,
-        _ if is(&["payment"]) && before.is_empty() => Pay,
-        _ if is(&["morning", "afternoon", "evening"]) && before.is_empty() && next == Stop => {
-            Polite
+/// A word among its neighbours. Those before it are settled already.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    before: &'a [Token<'a>],
+    previous: Role,
+    word: &'a Token<'a>,
+    next: Role,
+    after: &'a [Token<'a>],
+}
+
+impl<'a> Place<'a> {
+    fn of(tokens: &'a [Token<'a>], index: usize) -> Self {
+        Place {
+            before: &tokens[..index],
+            previous: role_before(tokens, index),
+            word: &tokens[index],
+            next: role_at(tokens, index + 1),
+            after: &tokens[index + 1..],
         }
-        _ if is(&["next"]) && !has_begun && matches!(next, Stop | Pay | Request) => Preamble,
-        // "Send it over", as against "over 5 SOL" and "5 SOL and over".
-        _ if is(&["over"]) && previous != And && ends_phrase(next) => Filler,
-        _ if is(&["on"]) && names_an_account(after) => In,
-        In if is(&["in"]) && before.iter().any(is_deposit) => To,
-        // "The money is for ada" pays her. "Pay 5 SOL for ada" pays somebody on her behalf.
-        For if describes_the_transfer(before, word) => match role_at(after, modifiers(after)) {
-            Name(_) if !has(Role::is_person) => To,
-            _ if next.is_money() && !has_amount => Sum,
+    }
+
+    fn is(self, words: &[&str]) -> bool {
+        self.word.is_one_of(words)
+    }
+
+    fn follows(self, role: Role) -> bool {
+        self.before.iter().any(|token| token.role == role)
+    }
+
+    fn verb(self) -> Option<Role> {
+        let Place { before, previous, next, after, .. } = self;
+        let names_account = || after.iter().any(|token| token.role == Account);
+        Some(match self.word.role {
+            _ if self.is(&["have", "get"]) && opens_clause(previous) && is_causative(after) => Want,
+            _ if self.is(LOOSE_VERBS) && previous != Me && hands_over(after) => Pay,
+            // "Add 5 SOL to ada" may mean to her limit.
+            _ if self.is(&["add"]) && next.is_money() && names_account() => Pay,
+            _ if self.is(&["be"]) && previous == Want && next.is_money() => Pay,
+            _ if self.is(&["payment"]) && before.is_empty() => Pay,
+            // Not "make sure ada paid".
+            _ if self.is(&["paid"]) && follows_name_after(before, &["get", "want", "need"]) => Gets,
+            _ if self.is(&["gets"]) && follows_name_after(before, &["sure", "ensure"]) => Gets,
+            // "Let's say" names the amount once a payment is asked for, and supposes one before.
+            _ if self.is(&["say"]) && previous == Want && next.is_money() && self.follows(Pay) => {
+                Sum
+            }
+            Pay if self.is(&["go"]) && next == Stop => Unknown,
+            Deed if has_subject(before) => Deed,
+            Deed if self.is(&["made", "completed"]) => Participle,
+            Deed => OnlyInNote(Cause::Reported),
             _ => return None,
-        },
-        For if is(&["for"]) && is_only_candidate(before, after) => To,
-        // The "team" of "5 SOL (team lunch)".
-        Unknown | OnlyInNote(Cause::Scheduled)
-            if has_amount && next == Purpose && matches!(previous, Mark | Minus) =>
-        {
-            Purpose
-        }
-        Possessive if is_own_due(before, after) => Mark,
-        // 转 5 SOL，是房租
-        Is if !word.text.is_ascii() && has_amount && after.iter().any(is_expense) => For,
-        Is if is(&["是"]) && role_at(before, 0) == Preamble => Sum,
-        Deed if has_subject(before) => return None,
-        Deed if is(&["made", "completed"]) => Participle,
-        Deed => OnlyInNote(Cause::Reported),
-        _ => return None,
-    })
+        })
+    }
+
+    /// Prepositions, and words that do their work.
+    fn link(self) -> Option<Role> {
+        let Place { before, previous, word, next, after } = self;
+        Some(match word.role {
+            // "Send it over", as against "over 5 SOL" and "5 SOL and over".
+            _ if self.is(&["over"]) && previous != And && ends_phrase(next) => Filler,
+            _ if self.is(&["on"]) && names_an_account(after) => In,
+            In if self.is(&["in"]) && before.iter().any(is_deposit) => To,
+            // "I'd like for ada to get"
+            For if self.is(&["for"]) && previous == Want => Want,
+            // "The money is for ada" pays her. "Pay 5 SOL for ada" pays somebody on her behalf.
+            For if describes_the_transfer(before, word) => match role_at(after, modifiers(after)) {
+                Name(_) if !before.iter().any(|token| token.role.is_person()) => To,
+                _ if next.is_money() && !self.follows(Number) => Sum,
+                _ => return None,
+            },
+            For if self.is(&["for"]) && is_only_candidate(before, after) => To,
+            Possessive if is_own_due(before, after) => Mark,
+            // 转 5 SOL，是房租
+            Is if !word.text.is_ascii() && self.follows(Number) && after.iter().any(is_expense) => {
+                For
+            }
+            // 不对，是给 ada 转 5 SOL
+            Is if self.is(&["是"]) && role_at(before, 0) == Preamble => Sum,
+            _ => return None,
+        })
+    }
+
+    fn other(self) -> Option<Role> {
+        let Place { before, previous, word, next, after } = self;
+        let greets = before.is_empty() && next == Stop;
+        Some(match word.role {
+            _ if self.is(&["morning", "afternoon", "evening"]) && greets => Polite,
+            // Like any preamble, it is refused once the payment has begun.
+            _ if self.is(&["next"]) && matches!(next, Stop | Pay | Request) => Preamble,
+            Them if self.is(&["her"]) && previous.is_person() && next.is_money() => Their,
+            // "Ada Hosting" is not ada.
+            Purpose if word.is_titled() && previous.is_person() => Unknown,
+            // The "team" of "5 SOL (team lunch)".
+            Unknown | OnlyInNote(Cause::Scheduled)
+                if self.follows(Number) && next == Purpose && matches!(previous, Mark | Minus) =>
+            {
+                Purpose
+            }
+            // 发一个 52 USDC 的红包 counts the envelope.
+            Number if self.is(&["一"]) && next == Measure && role_at(after, 1) == Number => Sum,
+            Measure if previous == Sum => Sum,
+            _ => return None,
+        })
+    }
 }
 
 fn opens_clause(previous: Role) -> bool {

@@ -257,7 +257,7 @@ impl<'a> Tokenizer<'a> {
         let capitalised = |atom: &Atom| is_titled(&self.text[atom.span.clone()]);
         match (first.shape, rest[0].shape) {
             (Shape::Word, Shape::Word) => {
-                is_free
+                (is_free || matches!(self.word(rest), Some((1, Role::Purpose))))
                     && capitalised(first)
                     && capitalised(&rest[0])
                     && numbers::number(rest).is_none()

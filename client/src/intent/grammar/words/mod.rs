@@ -6,6 +6,7 @@
 mod chinese;
 mod english;
 mod english_causes;
+mod english_chat;
 
 use super::lexicon::Role;
 
@@ -14,7 +15,8 @@ type Entries = &'static [(Role, &'static str)];
 
 /// Every phrase, with its role.
 pub(super) fn phrases() -> impl Iterator<Item = (Role, String)> {
-    let entries = [english::ENTRIES, english_causes::ENTRIES, chinese::ENTRIES];
+    let entries =
+        [english::ENTRIES, english_chat::ENTRIES, english_causes::ENTRIES, chinese::ENTRIES];
     entries.into_iter().flatten().flat_map(|&(role, patterns)| {
         let phrases = patterns.split(',').flat_map(expand);
         phrases.map(move |phrase| (role, phrase))
