@@ -14,7 +14,7 @@ pub fn same(a: &Pubkey, b: &Pubkey) -> bool {
 /// Whether two arrays of whole words are equal.
 #[inline(always)]
 pub fn same_bytes<const N: usize>(a: &[u8; N], b: &[u8; N]) -> bool {
-    const { assert!(N % 8 == 0) };
+    const { assert!(N.is_multiple_of(8)) };
     words(a).zip(words(b)).all(|(a, b)| a == b)
 }
 

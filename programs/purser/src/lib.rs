@@ -21,7 +21,7 @@ declare_id!("Purser3mxS3mi4KKvCmom9mkoG58LczwvWW9KD3mxS3");
 #[cfg(not(feature = "no-entrypoint"))]
 solana_security_txt::security_txt! {
     name: "Purser",
-    project_url: "https://docs.rs/purser",
+    project_url: "unpublished",
     contacts: "other:see SECURITY.md in the source",
     policy: "Report faults privately, as SECURITY.md describes. There is no bounty.",
     preferred_languages: "en,zh",

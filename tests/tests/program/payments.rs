@@ -47,6 +47,7 @@ fn a_delivered_order_is_refunded_to_an_unlisted_customer() {
 fn only_a_listed_recipient_is_paid() {
     in_each_asset(loose(), |world| {
         assert_eq!(world.spend(STRANGER, 1), Err(RecipientNotApproved));
+        assert_eq!(world.spend(Pubkey::default(), 1), Err(RecipientNotApproved));
         let mut redirected = world.request(ADA, 1);
         redirected.destination = world.request(STRANGER, 1).destination;
         assert_eq!(world.submit(redirected), Err(RecipientCannotReceive));

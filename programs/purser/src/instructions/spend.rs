@@ -22,7 +22,9 @@ pub struct Spend<'info> {
     #[account(mut)]
     pub policy: UncheckedAccount<'info>,
     /// CHECK: `decide` demands the recipient's wallet, or its associated token account.
-    #[account(mut @ PurserError::RecipientCannotReceive)]
+    // Clients must mark it writable, but on chain that is checked after `decide`. The runtime never
+    // lets an address such as the System program's be written, and it deserves its own refusal.
+    #[cfg_attr(any(feature = "no-entrypoint", feature = "idl-build"), account(mut))]
     pub destination: UncheckedAccount<'info>,
     /// CHECK: `decide` demands the policy's token account.
     #[account(mut)]
@@ -64,6 +66,7 @@ pub fn handle<'info>(ctx: Context<'info, Spend<'info>>, request: Request) -> Res
         moment: moment(policy.header)?,
     };
     let payment = rules::decide(&view, &request)?;
+    ensure!(accounts.destination.is_writable, RecipientCannotReceive);
     let sequence = policy.record(&payment);
     accounts.pay(&vault, policy.header, request.amount)?;
     accounts.use_up(&payment)?;
