@@ -1,4 +1,4 @@
-//! What requests to a model and to a webhook have in common.
+//! What requests to a node, a model and a webhook have in common.
 
 use chrono::{DateTime, Utc};
 use reqwest::header::{HeaderMap, RETRY_AFTER};

@@ -4,8 +4,10 @@ mod accounts;
 mod action;
 mod asset;
 mod deployment;
+mod failure;
 mod history;
 mod mint;
+mod node;
 mod rpc;
 mod send;
 mod snapshot;
@@ -16,7 +18,7 @@ pub use asset::Asset;
 pub use deployment::Deployment;
 pub use history::{Executed, Listed, TokenBalance};
 pub use mint::{MintInfo, describe_fault};
-pub use rpc::{ClusterUrl, Node};
+pub use node::{ClusterUrl, Node};
 pub(crate) use send::poll_interval;
 pub use send::{Landing, Quote, Signed};
 pub use snapshot::{Budget, Snapshot, Target};
@@ -25,10 +27,10 @@ use crate::{Error, Pubkey, Result};
 use anchor_client::{Client, Cluster, CommitmentConfig, Hash, Instruction, Program};
 use anchor_lang::{InstructionData, ToAccountMetas};
 use serde_json::json;
-use solana_rpc_client::nonblocking::rpc_client::RpcClient;
 use solana_signer::null_signer::NullSigner;
 use std::sync::{Arc, OnceLock, atomic::AtomicU64};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
+use tokio::time::Instant;
 
 /// The public clusters' genesis hashes.
 pub const MAINNET: Hash = genesis("5eykt4UsFv8P8NJdTREpY1vzqKqZKvdpKuc147dw2N9d");
@@ -41,12 +43,15 @@ const CONCURRENCY: usize = 32;
 pub struct Chain {
     node: Node,
     program: Program<Arc<NullSigner>>,
-    rpc: RpcClient,
+    /// Not Solana's own client, which panics on an answer that is not a JSON object.
+    http: reqwest::Client,
     /// The cluster's identity: as expected, or else as first seen.
     genesis: OnceLock<Hash>,
     /// The newest slot seen. An answer from before it is stale.
     floor: AtomicU64,
     permits: Semaphore,
+    /// Until when the node has asked not to be called.
+    resume_at: watch::Sender<Instant>,
 }
 
 impl Chain {
@@ -60,10 +65,11 @@ impl Chain {
         Ok(Self {
             genesis: node.genesis.map(OnceLock::from).unwrap_or_default(),
             node,
-            rpc: program.rpc(),
+            http: reqwest::Client::new(),
             program,
             floor: AtomicU64::new(0),
             permits: Semaphore::new(CONCURRENCY),
+            resume_at: watch::Sender::new(Instant::now()),
         })
     }
 

@@ -1,7 +1,8 @@
 //! Sending signed bytes, and learning what became of them.
 
 use super::Chain;
-use super::rpc::{AtSlot, patiently, program_error, transaction_error};
+use super::failure::{program_error, transaction_error};
+use super::rpc::{AtSlot, patiently};
 use crate::{Error, ErrorKind, Pubkey, Result, Signature, Signer};
 use anchor_client::{Hash, Instruction, Transaction};
 use base64::prelude::{BASE64_STANDARD, Engine};

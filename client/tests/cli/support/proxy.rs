@@ -1,10 +1,10 @@
 //! A node on loopback that passes calls on to the cluster, and misbehaves as it is told to.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
-use std::thread;
+use std::{thread, time::Duration};
 
 /// One JSON-RPC call that has reached the proxy.
 pub struct Call<'a> {
@@ -18,6 +18,8 @@ pub enum Reply {
     Json(Value),
     /// An HTTP status with no body.
     Status(u16),
+    /// 429, with so many seconds in `Retry-After`.
+    Busy(u64),
     /// The connection closes without an answer.
     HangUp,
 }
@@ -47,10 +49,22 @@ impl Call<'_> {
         Reply::Json(self.forward())
     }
 
+    /// Passes the call on after a while, and drops the cluster's response.
+    pub fn forward_after(&self, delay: Duration) {
+        let request = self.upstream.http.post(&self.upstream.url).json(self.request);
+        thread::spawn(move || {
+            thread::sleep(delay);
+            request.send().ok()
+        });
+    }
+
+    pub fn error(&self, code: i64) -> Reply {
+        let error = json!({ "code": code, "message": "injected" });
+        Reply::Json(json!({ "jsonrpc": "2.0", "id": self.request["id"], "error": error }))
+    }
+
     pub fn result(&self, result: impl Into<Value>) -> Reply {
-        Reply::Json(
-            serde_json::json!({ "jsonrpc": "2.0", "id": self.request["id"], "result": result.into() }),
-        )
+        Reply::Json(json!({ "jsonrpc": "2.0", "id": self.request["id"], "result": result.into() }))
     }
 }
 
@@ -106,12 +120,13 @@ fn serve(mut stream: &TcpStream, shared: &Shared) -> Option<()> {
 
         let behaviour = shared.behaviour.lock().unwrap().clone();
         let (status, body) = match behaviour(&call) {
-            Reply::Json(response) => (200, response.to_string()),
-            Reply::Status(status) => (status, String::new()),
+            Reply::Json(response) => ("200 OK".into(), response.to_string()),
+            Reply::Status(status) => (format!("{status} -"), String::new()),
+            Reply::Busy(seconds) => (format!("429 -\r\nretry-after: {seconds}"), String::new()),
             Reply::HangUp => return None,
         };
         let response = format!(
-            "HTTP/1.1 {status} -\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
+            "HTTP/1.1 {status}\r\ncontent-type: application/json\r\ncontent-length: {}\r\n\r\n{body}",
             body.len()
         );
         stream.write_all(response.as_bytes()).ok()?;

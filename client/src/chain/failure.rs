@@ -1,0 +1,38 @@
+//! A failed transaction, in words.
+
+use crate::Error;
+use purser::errors::PurserError;
+use solana_transaction::{InstructionError::Custom, TransactionError as Failure};
+
+/// Why a transaction failed, under the program's own code where it is the program's refusal.
+pub(super) fn transaction_error(error: &Failure) -> Error {
+    if let Some(refusal) = program_error(error) {
+        return refusal.into();
+    }
+    match error {
+        Failure::AccountNotFound
+        | Failure::InsufficientFundsForFee
+        | Failure::InstructionError(_, Custom(1)) => Error::failed(
+            "BALANCE_TOO_LOW",
+            "The signer holds too little for this, with its fee and rent",
+        )
+        .hint("fund it; on a test cluster, `purser airdrop 2 --keypair FILE` does"),
+        Failure::InsufficientFundsForRent { .. } => {
+            Error::failed("BALANCE_TOO_LOW", "This would leave an account with less than its rent")
+                .hint(
+                    "send a larger amount to an empty address, and leave some SOL with the signer",
+                )
+        }
+        Failure::BlockhashNotFound => {
+            Error::failed("NODE_BEHIND", "The node does not know the latest blockhash yet")
+        }
+        other => Error::failed("TRANSACTION_FAILED", format!("The transaction failed: {other}")),
+    }
+}
+
+pub(super) fn program_error(error: &Failure) -> Option<PurserError> {
+    match error {
+        Failure::InstructionError(_, Custom(number)) => PurserError::from_number(*number),
+        _ => None,
+    }
+}
