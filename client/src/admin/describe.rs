@@ -1,46 +1,42 @@
 //! Instructions in words, from their bytes and the chain alone.
 
 use super::role_name;
-use super::settings::{SETTINGS, blank, differences};
+use super::settings::{SETTINGS, blank};
 use crate::chain::{Accounts, Action, Asset, Call, Chain, PolicyData, timestamp};
 use crate::payment::order_status;
 use crate::{Pubkey, Result};
-use anchor_spl::token_2022::spl_token_2022::instruction::TokenInstruction;
-use purser::state::{Role, Settings, Vault};
-use serde::Serialize;
-use solana_system_interface::instruction::SystemInstruction;
+use purser::state::{Role, Settings};
 use std::collections::HashMap;
-
-/// One instruction in words. Names in it are other people's text.
-#[derive(Clone, Debug, Serialize)]
-pub struct Description {
-    /// The vault or policy that it concerns, if any.
-    pub subject: Option<String>,
-    pub text: String,
-    /// Each setting that it changes, as `name: before -> after`.
-    pub changes: Vec<String>,
-    /// What the signer must not overlook.
-    pub warnings: Vec<String>,
-}
 
 /// What it takes to put amounts in whole units and addresses as names.
 pub struct Describer {
-    program: Pubkey,
-    accounts: Accounts,
+    pub(super) program: Pubkey,
+    pub(super) accounts: Accounts,
     policies: HashMap<Pubkey, PolicyData>,
     /// By the address of a mint, or of a policy.
-    assets: HashMap<Pubkey, Asset>,
+    pub(super) assets: HashMap<Pubkey, Asset>,
 }
 
 impl Describer {
     /// Reads the vaults, policies and mints that the calls name. `usual` lends its symbol to its mint.
     pub async fn read(chain: &Chain, calls: &[Call], usual: Option<&Asset>) -> Result<Self> {
+        Self::read_with(chain, calls, usual, |_| None).await
+    }
+
+    /// The same, with one more account for each action.
+    pub(super) async fn read_with(
+        chain: &Chain,
+        calls: &[Call],
+        usual: Option<&Asset>,
+        extra: fn(&Action) -> Option<Pubkey>,
+    ) -> Result<Self> {
         let program = chain.program_id();
         let actions: Vec<_> =
             calls.iter().filter_map(|call| Some((call.vault()?, call.action(&program)?))).collect();
         let addresses: Vec<_> = actions
             .iter()
-            .flat_map(|(vault, action)| [*vault].into_iter().chain(action.policy()))
+            .flat_map(|(vault, action)| [Some(*vault), action.policy(), extra(action)])
+            .flatten()
             .collect();
         let accounts = chain.read(&addresses).await?;
         let mut this = Self { program, accounts, policies: HashMap::new(), assets: HashMap::new() };
@@ -50,14 +46,10 @@ impl Describer {
             if !this.policies.contains_key(&address)
                 && let Some(policy) = this.accounts.policy(&address)?
             {
-                this.assets.extend(
-                    policy
-                        .header()
-                        .mint()
-                        .into_iter()
-                        .chain([address])
-                        .map(|key| (key, policy.asset())),
-                );
+                // Any owner can call any mint anything, so a stranger's policy lends no symbol.
+                let is_own = actions.iter().all(|(vault, _)| *vault == policy.header().vault);
+                let keys = policy.header().mint().filter(|_| is_own).into_iter().chain([address]);
+                this.assets.extend(keys.map(|key| (key, policy.asset())));
                 this.policies.insert(address, policy);
             }
         }
@@ -87,50 +79,6 @@ impl Describer {
     /// A policy as it stands now, unless it is closed.
     pub fn policy(&self, address: &Pubkey) -> Option<&PolicyData> {
         self.policies.get(address)
-    }
-
-    /// Calls that have not run, set against the chain as it stands.
-    pub fn proposed(&self, calls: &[Call]) -> Vec<Description> {
-        let describe = |call: &Call| {
-            let Some((vault, action)) = call.vault().zip(call.action(&self.program)) else {
-                return self.foreign(call);
-            };
-            let subject = action
-                .policy()
-                .map_or_else(|| format!("vault {vault}"), |policy| format!("policy {policy}"));
-            let mut description =
-                Description { subject: Some(subject), ..Description::of(self.words(&action)) };
-            let policy =
-                action.policy().and_then(|policy| self.policy(&policy)).map(PolicyData::header);
-            if let (Action::SetPolicy { settings, .. }, Some(policy)) = (&action, policy) {
-                description.text = "change the settings".into();
-                for (change, loosens) in differences(policy, settings) {
-                    description.warnings.extend(loosens.then(|| format!("this loosens {change}")));
-                    description.changes.push(change);
-                }
-            }
-            let current = match action.policy() {
-                Some(_) => policy.map(|policy| policy.revision),
-                None => {
-                    self.accounts.decode::<Vault>(&vault).ok().flatten().map(|vault| vault.revision)
-                }
-            };
-            if action
-                .revision()
-                .zip(current)
-                .is_some_and(|(made_against, current)| made_against < current)
-            {
-                description.warnings.push(
-                    "this is stale: there has been a newer edit, so it will be refused".into(),
-                );
-            }
-            description
-        };
-        calls
-            .iter()
-            .filter(|call| call.program != solana_compute_budget_interface::ID)
-            .map(describe)
-            .collect()
     }
 
     /// What an action does, as an order such as "pause the whole vault".
@@ -186,8 +134,9 @@ impl Describer {
             Action::Withdraw { destination, amount } => {
                 format!("withdraw {} to {destination}", asset.show(*amount))
             }
-            Action::WithdrawTokens { destination, amount, .. } => {
-                format!("withdraw {} to the token account {destination}", asset.show(*amount))
+            Action::WithdrawTokens { destination, amount, mint, .. } => {
+                let amount = asset.show(*amount);
+                format!("withdraw {amount} (mint {mint}) to the token account {destination}")
             }
             Action::CloseTokenAccount { account } => {
                 format!("close the empty token account {account}")
@@ -210,48 +159,6 @@ impl Describer {
             }
             Action::CloseOrder { order } => format!("close the order {order}"),
         }
-    }
-
-    /// The few instructions of other programs that plans hold. Any other gets a warning.
-    fn foreign(&self, call: &Call) -> Description {
-        let is_token = [anchor_spl::token::ID, anchor_spl::token_2022::ID].contains(&call.program);
-        if call.program == anchor_lang::system_program::ID
-            && let (Ok(SystemInstruction::Transfer { lamports }), [from, to, ..]) =
-                (bincode::deserialize(&call.data), &call.accounts[..])
-        {
-            Description::of(format!("send {} from {from} to {to}", Asset::sol().show(lamports)))
-        } else if call.program == anchor_spl::associated_token::ID
-            && let ([1], [_, account, wallet, ..]) = (&call.data[..], &call.accounts[..])
-        {
-            Description::of(format!("open the token account {account} for {wallet}"))
-        } else if is_token
-            && let (
-                Ok(TokenInstruction::TransferChecked { amount, decimals }),
-                [_, mint, to, from, ..],
-            ) = (TokenInstruction::unpack(&call.data), &call.accounts[..])
-        {
-            let symbol = self
-                .assets
-                .get(mint)
-                .map_or_else(|| format!("of the token {mint}"), |asset| asset.symbol.clone());
-            let amount = Asset { symbol, decimals, ..Asset::sol() }.show(amount);
-            Description::of(format!("send {amount} from {from} to the token account {to}"))
-        } else {
-            let warnings = vec![
-                "Purser cannot tell what this does, and it can do anything that its signers can"
-                    .into(),
-            ];
-            Description {
-                warnings,
-                ..Description::of(format!("call the program {}", call.program))
-            }
-        }
-    }
-}
-
-impl Description {
-    fn of(text: String) -> Self {
-        Self { subject: None, text, changes: Vec::new(), warnings: Vec::new() }
     }
 }
 

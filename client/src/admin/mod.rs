@@ -10,20 +10,24 @@ mod orders;
 mod plan;
 mod policy;
 mod recipients;
+mod review;
 mod roles;
 mod settings;
 mod setup;
+mod token_accounts;
+mod withdrawals;
 
 pub use approvals::{ApprovalReport, DEFAULT_APPROVAL_LIFETIME, approvals, ticket_hash};
-pub use describe::{Describer, Description};
-pub use funds::Withdrawal;
+pub use describe::Describer;
 pub use orders::{NewOrder, parse_order_status};
 pub use plan::{Plan, decode_message};
 pub use policy::Fleet;
 pub use recipients::{parse_recipient, read_recipients};
+pub use review::{Description, review};
 pub use roles::role_name;
 pub use settings::{Cap, Changes, Expiry};
 pub use setup::{DEFAULT_FLOAT, PolicySetup};
+pub use withdrawals::Withdrawal;
 
 use crate::chain::{Chain, Snapshot, Target};
 use crate::{Error, Pubkey, Result};

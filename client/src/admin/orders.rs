@@ -3,7 +3,7 @@
 use super::{Admin, Plan};
 use crate::amount::Amount;
 use crate::chain::{Accounts, Asset, parse_address};
-use crate::payment::{Id, order_not_found};
+use crate::payment::{Id, order_not_found, order_status};
 use crate::sheet::{Column, Sheet};
 use crate::{Error, Pubkey, Result};
 use purser::errors::PurserError;
@@ -36,12 +36,12 @@ impl NewOrder {
             ("asset", false),
         ];
         let sheet = Sheet::open(path, &columns.map(|(name, required)| Column { name, required }))?;
+        let numbers =
+            if sheet.rows().any(|row| row.text("order").is_some()) { "order" } else { "id" };
         let read = |row: crate::sheet::Row| {
             let at_line = |error: Error| error.at(format_args!("Line {}", row.line()));
-            let number = row
-                .text("order")
-                .or(row.text("id"))
-                .ok_or_else(|| Error::failed("FILE", "the order column is empty or missing"));
+            let missing = || Error::failed("FILE", "the order column is empty or missing");
+            let number = row.text(numbers).ok_or_else(missing);
             Ok(Self {
                 number: number.map_err(at_line)?.to_owned(),
                 customer: Some(
@@ -112,7 +112,13 @@ impl Admin<'_> {
                     continue;
                 }
                 Some(old) if old.terms == terms => records.push(None),
-                _ => {
+                old => {
+                    let changes = old.map(|old| differences(&old.terms, &terms, asset));
+                    for (change, loosens) in changes.unwrap_or_default() {
+                        plan.weighty |= loosens;
+                        plan.notes
+                            .extend(loosens.then(|| format!("Order {}, {change}", new.number)));
+                    }
                     let (attester, payer, system_program) =
                         (self.authority, self.payer, anchor_lang::system_program::ID);
                     let accounts = purser::accounts::RecordOrder {
@@ -170,6 +176,28 @@ impl Admin<'_> {
         }
         Ok((places, accounts))
     }
+}
+
+/// The terms that differ, each as `name: before -> after` and whether that lets money go where it
+/// could not. An old export must not quietly revive an order that has been cancelled since.
+pub(super) fn differences(
+    old: &OrderTerms,
+    new: &OrderTerms,
+    asset: &Asset,
+) -> Vec<(String, bool)> {
+    let shown = |terms: &OrderTerms| {
+        let mint = terms.mint.map_or_else(|| "SOL".into(), |mint| mint.to_string());
+        let status = order_status(terms.status).into();
+        [terms.customer.to_string(), mint, asset.show(terms.paid), status]
+    };
+    let revives = old.status == OrderStatus::Cancelled && new.status != OrderStatus::Refunded;
+    let fields =
+        [("customer", true), ("asset", true), ("paid", new.paid > old.paid), ("status", revives)];
+    let values = shown(old).into_iter().zip(shown(new));
+    let changed = values.zip(fields).filter(|((before, after), _)| before != after);
+    changed
+        .map(|((before, after), (name, loosens))| (format!("{name}: {before} -> {after}"), loosens))
+        .collect()
 }
 
 /// An order's status as a person typed it.

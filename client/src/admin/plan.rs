@@ -1,6 +1,6 @@
 //! Instructions that are ready to be signed, and the ways in which they can leave this machine.
 
-use super::{Describer, Description};
+use super::{Description, review};
 use crate::chain::{Asset, Call, Chain};
 use crate::{Error, ErrorKind, Pubkey, Result, Signature, Signer};
 use anchor_client::{Hash, Instruction};
@@ -29,12 +29,24 @@ pub struct Plan {
     pub notes: Vec<String>,
     /// Whether it gives money or power away for good, and so deserves a second look.
     pub weighty: bool,
+    /// Whether planning it again after a failure plans only what is left.
+    repeatable: bool,
+    /// Whether its first message claims an address that another proposal could take first.
+    creates: bool,
     pub(super) asset: Option<Asset>,
 }
 
 impl Plan {
     pub(super) fn new(payer: Pubkey) -> Self {
-        Self { payer, stages: Vec::new(), notes: Vec::new(), weighty: false, asset: None }
+        Self {
+            payer,
+            stages: Vec::new(),
+            notes: Vec::new(),
+            weighty: false,
+            repeatable: true,
+            creates: false,
+            asset: None,
+        }
     }
 
     pub(super) fn then(self, group: impl IntoIterator<Item = Instruction>) -> Self {
@@ -56,6 +68,14 @@ impl Plan {
         Self { weighty, ..self }
     }
 
+    pub(super) fn repeatable_if(self, repeatable: bool) -> Self {
+        Self { repeatable, ..self }
+    }
+
+    pub(super) fn creating(self) -> Self {
+        Self { creates: true, ..self }
+    }
+
     pub(super) fn in_asset(self, asset: &Asset) -> Self {
         Self { asset: Some(asset.clone()), ..self }
     }
@@ -72,13 +92,25 @@ impl Plan {
     /// The plan in words, decoded from its instructions.
     pub async fn describe(&self, chain: &Chain) -> Result<Vec<Description>> {
         let calls: Vec<Call> = self.instructions().map(Call::from).collect();
-        Ok(Describer::read(chain, &calls, self.asset.as_ref()).await?.proposed(&calls))
+        review(chain, &calls, self.asset.as_ref()).await
     }
 
-    /// The messages in base58, as Squads imports them, to be executed in this order.
+    /// As much of the plan as can wait for a multisig. What follows a policy's creation cannot: if
+    /// another proposal took the address first, it would apply to that other agent.
+    #[must_use]
+    pub fn proposable(&self) -> Self {
+        match &self.messages()[..] {
+            [first, _, ..] if self.creates => Self { stages: Vec::new(), ..self.clone() }
+                .then(first.clone())
+                .note("Once this has been executed, run the same command again for the rest."),
+            _ => self.clone(),
+        }
+    }
+
+    /// The [proposable](Self::proposable) messages in base58, as Squads imports them, to be executed
+    /// in this order.
     pub fn unsigned(&self, blockhash: &Hash) -> Vec<String> {
-        let messages =
-            self.stages.iter().flat_map(|stage| self.pack(stage, UNSIGNED_MESSAGE_BYTES));
+        let messages = self.proposable().messages().into_iter();
         let encode = |instructions: Group| {
             Message::new_with_blockhash(&instructions, Some(&self.payer), blockhash).serialize()
         };
@@ -118,11 +150,13 @@ impl Plan {
                     // Not `Refused` or `Failed`, which promise that nothing was sent.
                     let done =
                         format!("Stopped after {} of {total} transactions", signatures.len());
-                    let hint = error
-                        .hint
-                        .iter()
-                        .map(String::as_str)
-                        .chain(["the same command finishes the rest"]);
+                    let rest = match self.repeatable {
+                        true => "the same command finishes the rest",
+                        false => {
+                            "see in `purser history --chain` what has moved, and ask for the rest"
+                        }
+                    };
+                    let hint = error.hint.iter().map(String::as_str).chain([rest]);
                     let hint = hint.collect::<Vec<_>>().join("; then ");
                     return Err(Error { kind: ErrorKind::Pending, ..error }.at(done).hint(hint));
                 }
@@ -159,6 +193,10 @@ impl Plan {
             .filter_map(Result::err)
             .min_by_key(|error| error.kind != ErrorKind::Pending)
             .map_or(Ok(()), Err)
+    }
+
+    fn messages(&self) -> Vec<Group> {
+        self.stages.iter().flat_map(|stage| self.pack(stage, UNSIGNED_MESSAGE_BYTES)).collect()
     }
 
     /// Fills each message with as many whole groups as fit.

@@ -76,7 +76,8 @@ impl Admin<'_> {
                 first.extend(
                     self.create_policy(vault, &policy, &asset, &settings, setup, &accounts).await?,
                 );
-                (self.start(first, vault, &policy, &asset, settings, setup).await?, policy)
+                let plan = self.start(first, vault, &policy, &asset, settings, setup).await?;
+                (plan.creating(), policy)
             }
         };
         plan.notes.extend(notes);

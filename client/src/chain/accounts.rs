@@ -5,6 +5,7 @@ use crate::{Error, Pubkey, Result};
 use anchor_lang::{AccountDeserialize, Discriminator};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::future::try_join_all;
+use purser::errors::PurserError;
 use purser::rules::{Moment, assets};
 use purser::state::{Policy, PolicyAccount, VERSION, Vault};
 use serde::Deserialize;
@@ -100,6 +101,16 @@ impl PolicyData {
         Asset::of(self.header())
     }
 
+    /// Fails unless it is this vault's, so that no flag or config can mix two owners' accounts.
+    pub fn require_vault(&self, vault: &Pubkey) -> Result<()> {
+        if self.header().vault == *vault {
+            return Ok(());
+        }
+        let message = format!("The policy {} is not of the vault {vault}", self.address);
+        Err(Error::ruled(PurserError::WrongAccount, message)
+            .hint("check --policy and --vault, or the profile's config.toml"))
+    }
+
     /// The name under which an address is approved.
     pub fn name_of(&self, address: &Pubkey) -> Option<&str> {
         self.read().recipient(address).map(|recipient| recipient.name())
@@ -134,6 +145,11 @@ impl Accounts {
 
     pub fn lamports(&self, address: &Pubkey) -> u64 {
         self.get(address).map_or(0, |account| account.lamports)
+    }
+
+    /// Who can move the tokens at this address, if it is a token account.
+    pub fn token_owner(&self, address: &Pubkey) -> Option<Pubkey> {
+        Some(assets::base(self.get(address)?.data())?.owner)
     }
 
     /// The vault, approval or order at this address, if there is one.

@@ -9,7 +9,7 @@ use purser::errors::Ruling;
 use purser::rules::{self, Moment, Payment, Request, View};
 use purser::state::{Approval, Ledger, Order, PaymentId, PolicyAccount, PolicyAccountMut, Vault};
 
-/// A policy's address, with guesses that let one call read its vault and token accounts too.
+/// A policy's address. Its vault and mint, if they are known, let one call read all that it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
     pub policy: Pubkey,
@@ -85,6 +85,7 @@ impl Chain {
                     "it may have been closed; `purser policy list` shows a vault's policies",
                 ));
             };
+            target.vault.map_or(Ok(()), |vault| policy.require_vault(&vault))?;
             let header = policy.header();
             let whole = Target { vault: Some(header.vault), mint: header.mint(), ..target };
             if whole.guesses().iter().all(|address| accounts.was_read(address)) {

@@ -90,7 +90,9 @@ impl Home {
             .is_some_and(|version| version.as_integer() != Some(VERSION.into()))
         {
             let message = format!("The config {} is not of version {VERSION}", path.display());
-            return Err(Error::failed("VERSION", message).hint("upgrade purser"));
+            return Err(Error::failed("VERSION", message).hint(format!(
+                "upgrade purser, or if that line was edited, write `version = {VERSION}`"
+            )));
         }
         table.try_into().map_err(invalid)
     }
@@ -98,7 +100,7 @@ impl Home {
     pub fn setup(&self) -> Result<Setup> {
         self.config()?.setup.ok_or_else(|| {
             Error::failed("NOT_SET_UP", format!("No policy is set up in {}", self.folder.display()))
-                .hint("run `purser init`, or on an agent's own host `purser init --policy ADDRESS`")
+                .hint("run `purser init`, or `purser init --policy ADDRESS`; an owner's commands also take --policy")
         })
     }
 

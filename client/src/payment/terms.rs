@@ -12,7 +12,7 @@ const GENERATED_BYTES: usize = 10;
 const REFUND_PREFIX: &str = "refund:";
 
 /// The caller's name for one payment. Only its hash goes on chain.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Id {
     pub(super) text: String,
     pub(super) key: PaymentId,
@@ -45,9 +45,14 @@ impl Id {
     }
 
     /// The id of an order and of its refund. The vault salts it, so that order 1001 differs by shop.
+    ///
+    /// Letter case, a leading `#` and leading zeros do not count. Spreadsheets and people change them,
+    /// and an order under two spellings could be refunded twice.
     pub fn of_order(vault: &Pubkey, number: &str) -> Result<Self> {
         let number = checked(number, "An order number")?;
-        let key = key(&[b"purser:order:", vault.as_ref(), number.as_bytes()]);
+        let plain = crate::text::fold(&number);
+        let plain = plain.trim_start_matches(['#', ' ', '0']);
+        let key = key(&[b"purser:order:", vault.as_ref(), plain.as_bytes()]);
         Ok(Self { text: format!("{REFUND_PREFIX}{number}"), key })
     }
 
@@ -75,6 +80,12 @@ impl Id {
 
     pub fn is_refund(&self) -> bool {
         self.text.starts_with(REFUND_PREFIX)
+    }
+}
+
+impl PartialEq for Id {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
     }
 }
 

@@ -130,9 +130,7 @@ impl<'a> Header<'a> {
             .filter(|&at| self.column_at(at).is_some_and(|i| columns[i].required))
             .map(|at| line.cells.get(at).unwrap_or_default())
             .collect();
-        let is_data = |cell: &&str| {
-            is_number(cell) || bs58::decode(cell).onto(&mut [0; 32]).is_ok_and(|n| n == 32)
-        };
+        let is_data = |cell: &&str| is_number(cell) || is_address(cell);
         if !required.contains(&"") && required.iter().any(is_data) {
             let problem = "looks like a row, but is above the header. Move it down, or delete it.";
             return Err(line.refuse(line.source, problem));
@@ -144,7 +142,8 @@ impl<'a> Header<'a> {
         let first = line.filled().next().unwrap_or_default();
         let label = fold(first);
         let label = label.trim_end_matches(':');
-        let problem = if TOTAL_LABELS.split(',').any(|total| total == label) {
+        let is_total = TOTAL_LABELS.split(',').any(|total| total == label);
+        let problem = if is_total && !line.filled().any(is_address) {
             "looks like a total of other rows. Delete it."
         } else if find_column(label, columns).is_some()
             && (line.filled().skip(1).take(1)).any(|cell| find_column(cell, columns).is_some())
@@ -207,7 +206,9 @@ impl<'a> Header<'a> {
     /// Where every row has a number for its id, `ada,5,101` is not 5,101.
     fn excuse_numbered_ids(&self, records: &mut [Record], columns: &[Column]) {
         let neighbours = self.positions.windows(2).find_map(|pair| match *pair {
-            [Some(left), Some(id)] if columns[id].name == "id" => Some((left, id)),
+            [Some(left), Some(id)] if matches!(columns[id].name, "id" | "order") => {
+                Some((left, id))
+            }
             _ => None,
         });
         if let Some((left, id)) = neighbours
@@ -222,6 +223,10 @@ fn is_number(text: &str) -> bool {
     [DecimalMark::Point, DecimalMark::Comma]
         .into_iter()
         .any(|mark| Amount::read(text, mark).is_some())
+}
+
+fn is_address(text: &str) -> bool {
+    bs58::decode(text).onto(&mut [0; 32]).is_ok_and(|bytes| bytes == 32)
 }
 
 fn is_scientific(text: &str) -> bool {

@@ -16,8 +16,14 @@ const MAX_ROWS: usize = 100_000;
 const MAX_BYTES: u64 = 32 << 20;
 
 /// Other headings for a column, as `(heading, column)`.
-const SYNONYMS: [(&str, &str); 4] =
-    [("currency", "asset"), ("token", "asset"), ("memo", "note"), ("notes", "note")];
+const SYNONYMS: [(&str, &str); 6] = [
+    ("currency", "asset"),
+    ("token", "asset"),
+    ("memo", "note"),
+    ("notes", "note"),
+    ("order id", "order"),
+    ("order number", "order"),
+];
 
 /// A column that the caller reads.
 #[derive(Clone, Copy, Debug)]

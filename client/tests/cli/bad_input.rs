@@ -25,6 +25,8 @@ fn a_bad_key_file_is_named_and_never_quoted() {
     assert!(
         !machine.run(&format!("address -k {secret}")).fails("KEY_INVALID").stdout.contains(&secret)
     );
+    let phrase = "hunter2 ".repeat(12);
+    assert!(!machine.run(&format!("address -k '{phrase}'")).exits(1).stdout.contains("hunter2"));
     machine.run("pause").fails("KEY_INVALID").says("--keypair");
 }
 
@@ -99,7 +101,7 @@ fn a_dead_or_wrong_node_is_named_without_the_key_in_its_url() {
         Reply::Json(json!({ "error": { "code": -32000, "message": "bad key hunter2c" } }))
     });
     pay(&proxy.url).fails("NODE_ERROR");
-    for nonsense in [json!({}), json!({ "result": 7 })] {
+    for nonsense in [json!({}), json!({ "result": 7 }), json!([]), json!("ok")] {
         proxy.behave(move |_| Reply::Json(nonsense.clone()));
         pay(&proxy.url).fails("NODE_ERROR");
     }

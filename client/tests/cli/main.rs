@@ -6,6 +6,7 @@ mod bad_input;
 mod books;
 mod faults;
 mod mcp;
+mod misdirection;
 mod multisig;
 mod owning;
 mod paying;

@@ -67,6 +67,7 @@ fn a_multisig_runs_a_vault_with_no_owner_key_on_any_machine() {
         "init --per-tx 1 --daily 2 --daily-count 300 --approval-above 0.5 --deposit 3 --recipient ada={ada}"
     );
     multisig.decide(&init);
+    multisig.decide(&init);
     multisig
         .machine
         .run("budget")
@@ -114,5 +115,33 @@ fn decode_warns_of_what_it_cannot_explain_and_refuses_what_is_cut_short() {
     multisig.machine.run_plain(&format!("decode {text}")).ok().says("cannot tell what this does");
     for bad in [&text[..text.len() - 3], "0x00"] {
         multisig.machine.run(&format!("decode {bad}")).fails("MESSAGE_INVALID");
+    }
+}
+
+#[test]
+fn two_waiting_policies_never_lend_each_other_their_limits() {
+    let multisig = Multisig::new();
+    multisig.decide("init --per-tx 1 --daily 2");
+    let create =
+        |flags: &str| multisig.propose(&format!("policy create --agent {} {flags}", wallet()));
+    let small = create("--per-tx 0.1 --daily 0.1");
+    let large =
+        create(&format!("--per-tx 20 --daily 40 --daily-count 150 --recipient b={}", wallet()));
+    multisig.execute(&small).unwrap();
+    assert!(large.chunks(1).all(|message| multisig.execute(message).is_err()));
+}
+
+#[test]
+fn decode_shows_a_fee_and_an_edit_that_waits_to_undo_the_next() {
+    let multisig = Multisig::new();
+    multisig.decide("init --per-tx 1 --daily 2");
+    let edit = bs58::decode(&multisig.propose("policy set --daily 1")[0]).into_vec().unwrap();
+    let mut message: Message = bincode::deserialize(&edit).unwrap();
+    message.instructions[0].data[1] += 1;
+    let price = solana_compute_budget_interface::ComputeBudgetInstruction::set_compute_unit_price;
+    let costly = Message::new(&[price(1_000_000_000)], Some(&multisig.address));
+    for (message, words) in [(message, "yet to come"), (costly, "fee of up to 1.4 SOL")] {
+        let text = bs58::encode(message.serialize()).into_string();
+        multisig.machine.run_plain(&format!("decode {text}")).ok().says(words);
     }
 }

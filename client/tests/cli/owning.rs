@@ -124,7 +124,7 @@ fn ownership_changes_only_when_the_new_owner_accepts() {
     as_heir("withdraw 0.5").refused("NOT_THE_OWNER");
     as_heir("owner accept").ok();
     world.owner("withdraw 0.5").refused("NOT_THE_OWNER");
-    world.machine.run_plain("deposit 1 -k owner.json").exits(3).says("only");
+    world.machine.run_plain("deposit 1 -k owner.json").exits(3).says("not this key's");
     as_heir("withdraw 0.5").ok();
     world.run("budget").has("vault_balance", "0.5").has("owner", heir.to_string());
 }

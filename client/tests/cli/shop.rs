@@ -206,3 +206,26 @@ fn no_order_number_ticket_id_or_note_goes_on_chain() {
         assert!(!bytes.windows(6).any(|window| window == b"secret"));
     }
 }
+
+#[test]
+fn an_old_or_respelled_export_revives_and_doubles_no_order() {
+    let shop = Shop::new();
+    let export = |rows: &[&str]| {
+        let rows = rows.iter().map(|start| format!("{start},20,{},delivered\n", shop.customer));
+        let header = "id,Order ID,paid,customer,status\n";
+        shop.office.write("orders.csv", format!("{header}{}", String::from_iter(rows)));
+    };
+    export(&["7,002001", "8,ab-1"]);
+    shop.attest("import orders.csv").has("status", "done");
+    shop.world.run("refund 002001 --amount 20").is("paid");
+    export(&["7,2001", "8,AB-1"]);
+    shop.attest("import orders.csv").has("status", "unchanged");
+    shop.world.run("refund '#2001' --amount 20").is("already_paid");
+
+    shop.attest("record ab-1 --status cancelled").ok();
+    let import = format!("order import orders.csv -k attester.json --vault {}", shop.world.vault);
+    shop.office.run_plain(&import).exits(3).says("Order AB-1, status: cancelled -> delivered");
+    shop.world.run("refund ab-1 --amount 20").refused("ORDER_NOT_REFUNDABLE");
+    export(&["7,A1", "8,"]);
+    shop.attest("import orders.csv").fails("FILE").says("Line 3");
+}

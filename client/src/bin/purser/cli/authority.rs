@@ -84,6 +84,7 @@ impl Session<'_> {
 
     /// Shows a plan, asks if it is weighty, and sends or prints it.
     pub async fn carry_out(&self, plan: &Plan) -> Result<(Value, Vec<Line>)> {
+        let plan = if self.is_unsigned() { &plan.proposable() } else { plan };
         let actions = if plan.is_empty() { Vec::new() } else { plan.describe(&self.chain).await? };
         output::say(described(&actions).into_iter().chain(plan.notes.iter().map(Line::from)));
         let mut value = json!({ "actions": actions, "notes": plan.notes });
@@ -156,11 +157,11 @@ pub fn signer(source: &str) -> Result<Box<dyn Signer>> {
         source.contains(':') || ["ASK", "-"].contains(&source) || source.parse::<Pubkey>().is_ok();
     if !path.exists()
         && (source.contains(',')
+            || source.split_whitespace().count() >= 12
             || bs58::decode(source).into_vec().is_ok_and(|bytes| bytes.len() == 64))
     {
-        return Err(
-            failed(&"it looks like a secret key itself").hint("pass the path of a key file")
-        );
+        return Err(failed(&"it looks like a secret key or seed phrase itself")
+            .hint("pass the path of a key file, or prompt:// to type a seed phrase"));
     }
     if path.exists() || !is_uri {
         return Ok(Box::new(keys::read(path)?));

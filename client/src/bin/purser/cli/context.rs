@@ -143,13 +143,12 @@ impl Place {
         mint: Option<&str>,
     ) -> Result<Asset> {
         let own = context.home.config()?.setup.filter(|setup| setup.vault == *vault);
-        let usual = match self.policy.or(own.map(|setup| setup.policy)) {
-            Some(address) => {
-                chain.read(&[address]).await?.policy(&address)?.map(|policy| policy.asset())
-            }
+        let policy = match self.policy.or(own.map(|setup| setup.policy)) {
+            Some(address) => chain.read(&[address]).await?.policy(&address)?,
             None => None,
         };
-        match (mint, usual) {
+        let usual = policy.map(|policy| policy.require_vault(vault).map(|()| policy.asset()));
+        match (mint, usual.transpose()?) {
             (Some(name), _) if Asset::sol().answers_to(name) => Ok(Asset::sol()),
             (Some(name), Some(usual)) if usual.answers_to(name) => Ok(usual),
             (Some(name), _) => Ok(chain.mint(name).await?.asset(vault)),
@@ -170,9 +169,10 @@ async fn only_asset(chain: &Chain, vault: &Pubkey) -> Result<Asset> {
     let mut assets: Vec<Asset> =
         chain.policies(vault).await?.iter().map(|policy| policy.asset()).collect();
     assets.dedup_by_key(|asset| asset.mint());
-    match assets.len() {
-        0 | 1 => Ok(assets.pop().unwrap_or_else(Asset::sol)),
-        _ => Err(Error::usage("This vault's policies use more than one asset")
+    match assets.pop() {
+        Some(asset) if assets.is_empty() => Ok(asset),
+        None if chain.token_accounts(vault).await?.is_empty() => Ok(Asset::sol()),
+        _ => Err(Error::usage("This vault has more than one asset, or tokens and no policy")
             .hint("pass --mint or --policy")),
     }
 }

@@ -5,7 +5,7 @@ use super::output::Report;
 use super::{Context, examples};
 use clap::Args;
 use purser_client::Result;
-use purser_client::admin::{Describer, decode_message};
+use purser_client::admin::{decode_message, review};
 use serde_json::json;
 
 /// Explain an unsigned message in words, before it is signed
@@ -19,7 +19,7 @@ pub struct Decode {
 impl Decode {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let calls = decode_message(&self.message)?;
-        let actions = Describer::read(&context.home.chain()?, &calls, None).await?.proposed(&calls);
+        let actions = review(&context.home.chain()?, &calls, None).await?;
         Ok(Report::new(&json!({ "actions": actions }), described(&actions)))
     }
 }

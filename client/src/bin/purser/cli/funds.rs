@@ -49,8 +49,8 @@ impl Deposit {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let (amount, session) = (self.amount.parse()?, self.authority.open(context)?);
         if self.float {
-            let policy = session.chain.snapshot(&session.place.target(context)?, &[]).await?.policy;
-            return session.run(session.admin().fund_agent(&policy.header().agent, &amount)?).await;
+            let target = session.place.target(context)?;
+            return session.run(session.admin().fund_agent(&target, &amount).await?).await;
         }
         let (vault, asset) = session.vault_and_asset(self.mint.as_deref()).await?;
         session.run(session.admin().deposit(&vault, &asset, &amount).await?).await

@@ -83,7 +83,7 @@ impl Init {
         let (plan, place) = session.admin().set_up(&session.vault().await?, &setup).await?;
         let (value, lines) = session.carry_out(&plan).await?;
         output::say([Line::hint(&format!(
-            "on the agent's host, run `purser init --policy {}`",
+            "on the agent's host, run `purser init --policy {} --url URL`",
             place.policy
         ))]);
         Ok(report(value, lines, &place, &agent, session.is_unsigned()))

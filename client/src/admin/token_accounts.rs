@@ -1,0 +1,100 @@
+//! What a wallet needs in order to receive an asset.
+
+use super::Admin;
+use crate::chain::{Accounts, Asset};
+use crate::{Error, Pubkey, Result};
+use anchor_client::Instruction;
+use anchor_spl::associated_token::spl_associated_token_account::instruction::create_associated_token_account_idempotent;
+use purser::errors::PurserError;
+use purser::state::{Token, Vault};
+use std::collections::HashSet;
+
+const TOKEN_PROGRAMS: [Pubkey; 2] = [anchor_spl::token::ID, anchor_spl::token_2022::ID];
+
+impl Admin<'_> {
+    /// What creates a wallet's account for the asset, unless it has one or the asset is SOL.
+    pub(super) fn token_account(&self, wallet: &Pubkey, asset: &Asset) -> Option<Instruction> {
+        asset.token.map(|token| {
+            create_associated_token_account_idempotent(
+                &self.payer,
+                wallet,
+                &token.mint,
+                &token.program,
+            )
+        })
+    }
+
+    /// For each wallet, what it lacks to receive the asset.
+    pub(super) async fn open_accounts(
+        &self,
+        asset: &Asset,
+        wallets: &[Pubkey],
+    ) -> Result<Vec<Option<Instruction>>> {
+        if asset.token.is_none() || wallets.is_empty() {
+            return Ok(vec![None; wallets.len()]);
+        }
+        let destinations: Vec<_> =
+            wallets.iter().map(|wallet| asset.account_of(wallet).0).collect();
+        let accounts = self.chain.read(&[wallets, &destinations].concat()).await?;
+        let mut opened = HashSet::new();
+        let open = |(wallet, destination): (&Pubkey, &Pubkey)| {
+            self.require_wallet(&accounts, wallet)?;
+            let exists = accounts
+                .get(destination)
+                .is_some_and(|account| TOKEN_PROGRAMS.contains(&account.owner));
+            Ok(self.token_account(wallet, asset).filter(|_| !exists && opened.insert(*wallet)))
+        };
+        wallets.iter().zip(&destinations).map(open).collect()
+    }
+
+    /// Refuses an address from which nobody could move what it is sent. Another vault is a wallet.
+    pub(super) fn require_wallet(&self, accounts: &Accounts, address: &Pubkey) -> Result<()> {
+        let what = match accounts.get(address) {
+            Some(account) if account.executable => "a program",
+            Some(account) if TOKEN_PROGRAMS.contains(&account.owner) => "a token account or a mint",
+            Some(account)
+                if account.owner == self.chain.program_id()
+                    && accounts.decode::<Vault>(address)?.is_none() =>
+            {
+                "a policy, an approval or an order"
+            }
+            _ => return Ok(()),
+        };
+        let message = format!("{address} is {what}, not a wallet");
+        Err(Error::ruled(PurserError::RecipientCannotReceive, message)
+            .hint("give the wallet's own address"))
+    }
+
+    /// Adds the accounts that the mint's hook needs, if it has one.
+    pub(super) async fn with_hook(
+        &self,
+        mut instruction: Instruction,
+        token: &Token,
+        [source, destination, authority]: [Pubkey; 3],
+        amount: u64,
+    ) -> Result<Instruction> {
+        let Some(hook) = self.chain.mint(&token.mint.to_string()).await?.hook else {
+            return Ok(instruction);
+        };
+        let fetch = |address| async move {
+            Ok(self
+                .chain
+                .read(&[address])
+                .await?
+                .get(&address)
+                .map(|account| account.data().to_vec()))
+        };
+        let add = spl_transfer_hook_interface::offchain::add_extra_account_metas_for_execute;
+        add(&mut instruction, &hook, &source, &token.mint, &destination, &authority, amount, fetch)
+            .await
+            .map_err(|error| {
+                Error::ruled(
+                    PurserError::AssetUnsupported,
+                    format!(
+                        "The accounts of the token's hook, {hook}, cannot be worked out: {error}"
+                    ),
+                )
+            })?;
+        Ok(instruction)
+    }
+}
