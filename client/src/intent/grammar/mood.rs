@@ -51,6 +51,10 @@ pub(super) fn check_causes(parts: &Parts) -> Result<(), IntentError> {
             Is if role_before(tokens, index) == Stop && token.is_one_of(&["is", "are", "是"]) => {
                 Cause::Asked
             }
+            // "Send her a thank you" sends no money.
+            Article | My if role_at(tokens, index + 1) == Polite => {
+                return Err(Cause::UnknownWord.at(tokens[index + 1].text));
+            }
             // 你给 ada 转的 5 SOL is the 5 SOL that was sent.
             Possessive if !is_possession(tokens, index) => Cause::Reported,
             // "I need 5 SOL to pay ada" asks for the money.

@@ -167,7 +167,7 @@ impl Answer {
 
     /// Paid by this call, or by an earlier one that a slow machine left pending.
     #[track_caller]
-    pub fn is_paid(self) -> Self {
+    pub fn paid(self) -> Self {
         assert!(matches!(self.text("status"), "paid" | "already_paid"), "{:#}", self.0);
         self
     }

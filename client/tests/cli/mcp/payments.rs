@@ -21,7 +21,7 @@ fn reads_show_the_rules_and_the_payments_and_send_nothing() {
 
     client
         .settle("request_payment", lunch)
-        .is_paid()
+        .paid()
         .has("base_units", "50000000")
         .has("note", r"a\u{202e}b");
     client.call("get_payment", json!({ "id": "inv-7" })).is("paid").has("remaining", "0.25");
@@ -35,7 +35,7 @@ fn reads_show_the_rules_and_the_payments_and_send_nothing() {
 fn a_repeat_pays_nothing_under_the_same_id_a_new_one_or_none() {
     let world = World::new();
     let mut client = Client::on(&world.machine);
-    client.settle("request_payment", to_ada("0.05", "first")).is_paid();
+    client.settle("request_payment", to_ada("0.05", "first")).paid();
     client.call("request_payment", to_ada("0.05", "first")).is("already_paid");
     client.call("request_payment", to_ada("0.06", "first")).refused("ID_CONFLICT");
     for repeat in [to_ada("0.05", "invented"), json!({ "recipient": "ada", "amount": "0.050" })] {
@@ -67,7 +67,7 @@ fn like_requests_at_once_make_one_payment() {
 fn a_refusal_gives_its_code_what_is_left_and_when_to_try_again() {
     let world = World::with("--per-tx 0.1 --daily 0.15 --deposit 1");
     let mut client = Client::on(&world.machine);
-    client.settle("request_payment", to_ada("0.1", "a")).is_paid();
+    client.settle("request_payment", to_ada("0.1", "a")).paid();
     client.call("request_payment", to_ada("5", "b")).refused("PER_TX_LIMIT").hints("do not split");
     let over = client.call("request_payment", to_ada("0.06", "c")).refused("DAILY_AMOUNT_LIMIT");
     assert!(over.has("remaining", "0.05").text("retry_at").ends_with('Z'));
@@ -108,7 +108,7 @@ fn arguments_are_read_strictly_and_no_amount_goes_through_a_float() {
     client.call("get_budget", json!({ "policy": "another" })).refused("NOT_UNDERSTOOD");
     client.call("list_payments", json!({ "limit": 0 })).refused("NOT_UNDERSTOOD");
     assert_eq!(world.received(), 0);
-    client.settle("request_payment", json!({ "recipient": "ada", "amount": 1 })).is_paid();
+    client.settle("request_payment", json!({ "recipient": "ada", "amount": 1 })).paid();
     assert_eq!(world.received(), SOL);
 }
 
@@ -123,7 +123,7 @@ fn above_the_threshold_a_request_is_only_a_proposal_until_a_person_approves() {
         .has("id", "big");
     assert_eq!(world.received(), 0);
     world.owner(&format!("approve '{}' --ticket T-1", waiting.text("proposal"))).ok();
-    client.settle("request_payment", to_ada("0.08", "big")).is_paid();
+    client.settle("request_payment", to_ada("0.08", "big")).paid();
     assert_eq!(world.received(), SOL * 8 / 100);
 }
 
@@ -145,7 +145,7 @@ fn an_order_is_refunded_once_and_only_to_its_customer() {
         .call("request_refund", json!({ "order": "1001", "amount": 0.05 }))
         .refused("AMOUNT_INVALID");
     client.call("request_refund", refund("0.09")).refused("AMOUNT_EXCEEDS_ORDER");
-    client.settle("request_refund", refund("0.05")).is_paid();
+    client.settle("request_refund", refund("0.05")).paid();
     client.call("request_refund", refund("0.05")).is("already_paid");
     client.call("request_refund", refund("0.03")).refused("ORDER_ALREADY_REFUNDED");
     client.call("get_payment", json!({ "id": "refund:1001" })).is("paid");

@@ -20,7 +20,7 @@ fn every_revision_served_can_list_tools_and_pay() {
         }
         assert!(client.greeting["instructions"].as_str().unwrap().contains("at most once"));
         assert_eq!(tools(&mut client).len(), 8);
-        client.settle("request_payment", to_ada(&format!("0.0{hundredths}"), revision)).is_paid();
+        client.settle("request_payment", to_ada(&format!("0.0{hundredths}"), revision)).paid();
         assert!(client.hang_up());
     }
     assert_eq!(world.received(), SOL * 15 / 100);

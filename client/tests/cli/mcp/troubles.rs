@@ -33,7 +33,7 @@ fn a_stalled_payment_is_pending_within_20_seconds_and_then_paid_once() {
     assert_eq!(world.received(), 0);
 
     proxy.behave(|call| call.pass());
-    client.settle("request_payment", to_ada("0.05", "invented")).is_paid().has("id", "first");
+    client.settle("request_payment", to_ada("0.05", "invented")).paid().has("id", "first");
     assert_eq!(world.received(), SOL / 20);
 }
 
@@ -54,7 +54,7 @@ fn a_cancelled_call_a_killed_server_and_a_retry_make_one_payment() {
     client.call("get_budget", json!({})).has("remaining", "0.25");
     drop(client);
 
-    Client::on(&world.machine).settle("request_payment", request).is_paid();
+    Client::on(&world.machine).settle("request_payment", request).paid();
     assert_eq!(world.received(), SOL / 20);
 }
 
@@ -97,9 +97,9 @@ fn a_server_started_before_init_explains_itself_and_follows_init_and_a_new_key()
     machine
         .run(&format!("init -k owner.json --per-tx 1 --daily 1 --deposit 1 --recipient ada={ada}"))
         .ok();
-    client.settle("request_payment", to_ada("0.01", "old key")).is_paid();
+    client.settle("request_payment", to_ada("0.01", "old key")).paid();
     machine.run("agent rotate -k owner.json").ok();
-    client.settle("request_payment", to_ada("0.02", "new key")).is_paid();
+    client.settle("request_payment", to_ada("0.02", "new key")).paid();
     machine.run(&format!("agent rotate {} -k owner.json", wallet())).ok();
     client.call("request_payment", to_ada("0.03", "no key")).refused("NOT_THE_AGENT");
     assert_eq!(cluster.lamports(&ada), SOL * 3 / 100);
