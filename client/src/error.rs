@@ -60,6 +60,11 @@ impl Error {
         Self::failed("FILE", format!("Could not {doing} {}: {cause}", path.display()))
     }
 
+    /// Whether the URL leads to a cluster of which the journal says nothing.
+    pub fn is_wrong_cluster(&self) -> bool {
+        matches!(&*self.code, "CLUSTER_CHANGED" | "MAINNET")
+    }
+
     #[must_use]
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }

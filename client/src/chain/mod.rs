@@ -62,10 +62,12 @@ impl Chain {
         let program = Client::new_with_options(cluster, nobody, CommitmentConfig::confirmed())
             .program(node.program_id)
             .map_err(|error| Error::failed("NODE_ERROR", error.to_string()))?;
+        // A redirect would pass the URL, and any key in it, on as the referrer.
+        let http = reqwest::Client::builder().referer(false).build();
         Ok(Self {
             genesis: node.genesis.map(OnceLock::from).unwrap_or_default(),
             node,
-            http: reqwest::Client::new(),
+            http: http.map_err(|error| Error::failed("NODE_ERROR", error.to_string()))?,
             program,
             floor: AtomicU64::new(0),
             permits: Semaphore::new(CONCURRENCY),

@@ -42,6 +42,10 @@ pub(super) struct Draft {
     pub flaw: Option<Error>,
     pub origin: Origin,
     pub twins: Twins,
+    /// The id that the caller gave, if the draft has taken a twin's.
+    pub asked_as: Option<Id>,
+    /// The journal's row for it, so that cancelling that row stops it.
+    pub row: Option<i64>,
     pub past: Past,
     /// The terms as decoded from the first message that was built. Nothing else is ever signed.
     pub shown: Option<Proposal>,
@@ -62,6 +66,8 @@ impl Draft {
             flaw: None,
             origin: Origin::Named,
             twins: Twins::Ignored,
+            asked_as: None,
+            row: None,
             past: Past::Unknown,
             shown: None,
         }
@@ -69,7 +75,8 @@ impl Draft {
 
     /// Takes up a payment from the journal.
     pub fn of(row: &Row, snapshot: &Snapshot) -> Self {
-        Self::new(row.terms.clone(), snapshot.asset.account_of(&row.terms.recipient))
+        let destination = snapshot.asset.account_of(&row.terms.recipient);
+        Self { row: row.number, ..Self::new(row.terms.clone(), destination) }
     }
 
     /// Its terms as a spend, before anything is known of approvals or fees.

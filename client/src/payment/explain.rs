@@ -11,6 +11,8 @@ use purser::rules::{
 };
 use purser::state::{Order, OrderStatus};
 
+pub(super) const EXPIRED: &str = "EXPIRED";
+
 /// Puts one of the program's refusals in words. `reserved` is what is counted but has not landed.
 pub(super) fn explain(
     error: PurserError,
@@ -235,13 +237,12 @@ pub(super) fn superseded() -> Error {
 }
 
 pub(super) fn never_signed() -> Error {
-    Error::refused("EXPIRED", "The process that reserved this payment never signed it")
+    Error::refused(EXPIRED, "The process that reserved this payment never signed it")
         .hint("asking again is safe")
 }
 
 pub(super) fn expired() -> Error {
-    Error::refused("EXPIRED", "The transaction expired without landing")
-        .hint("asking again is safe")
+    Error::refused(EXPIRED, "The transaction expired without landing").hint("asking again is safe")
 }
 
 pub(super) fn declined() -> Error {

@@ -178,7 +178,7 @@ impl Agent {
         let stated = intent.as_ref().and_then(|intent| intent.id.as_deref());
         let id = match ask {
             Ask::Refund { order, .. } => Id::of_order(self.journal.vault(), order).ok(),
-            _ => stated.or(options.id.as_deref()).and_then(|id| Id::new(id).ok()),
+            _ => stated.or(options.id.as_deref()).and_then(|id| self.journal.resolve(id).ok()),
         };
         let twins = Twins::of(options, id.is_some());
         move |row| {

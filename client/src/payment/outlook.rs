@@ -73,7 +73,7 @@ impl<'a> Judge<'a> {
         Self { outlook, route, quote, checked: Checked::at(snapshot), float }
     }
 
-    /// `current` is the journal's open or paid try at the draft's id.
+    /// `current` is the journal's open or paid try at the draft's id, or its own if that was cancelled.
     pub fn verdict(&mut self, draft: &Draft, current: Option<Row>) -> Verdict {
         let (row, spend) = match self.by_id(draft, current) {
             ById::Settled(row) => (row, None),
@@ -96,7 +96,7 @@ impl<'a> Judge<'a> {
         ById::Settled(match (past, other) {
             (Past::Paid(paid), _) => row.found(paid, future),
             (_, Some(other)) => row.refused(explain::in_use(future, &other)),
-            _ if row.state == State::Submitted => row,
+            _ if matches!(row.state, State::Submitted | State::Declined) => row,
             // An order's own status keeps a refund from being paid twice.
             (Past::Unknown, None) if !terms.id.is_refund() => {
                 row.refused(explain::history_incomplete(terms))
@@ -115,7 +115,8 @@ impl<'a> Judge<'a> {
                 let terms = &draft.terms;
                 self.outlook.future.assume(terms.id.key, terms.recipient, terms.amount);
                 self.float -= spend.fee();
-                (Row { state: State::Reserved, refusal: None, ..row }, Some(spend))
+                let approved = spend.approved;
+                (Row { state: State::Reserved, approved, refusal: None, ..row }, Some(spend))
             }
             Err(refusal) => (row.refused(refusal), None),
         }

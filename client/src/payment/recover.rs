@@ -18,7 +18,7 @@ const RESERVATION_POLL: Duration = Duration::from_millis(250);
 impl Agent {
     /// Where a payment stands, by the journal and the chain. Nothing is sent.
     pub async fn status(&self, id: &str) -> Result<Receipt> {
-        let id = Id::parse(self.journal.vault(), id)?;
+        let id = self.journal.resolve(id)?;
         let row = self.journal.read(|records| {
             records.current(&id.key)?.map_or_else(|| records.latest(&id.key), |row| Ok(Some(row)))
         })?;
@@ -111,7 +111,7 @@ impl Agent {
 
     /// Drops a payment that waits for an approver or a yes. One that was signed cannot be dropped.
     pub fn cancel(&self, id: &str) -> Result<Receipt> {
-        let id = Id::parse(self.journal.vault(), id)?;
+        let id = self.journal.resolve(id)?;
         let row = self.journal.write(|records| {
             let Some(row) = records.current(&id.key)? else { return Ok(None) };
             if !matches!(row.state, State::Waiting | State::Reserved) {
@@ -152,7 +152,7 @@ impl Agent {
         error: Error,
         is_it: impl Fn(&Row) -> bool,
     ) -> Result<Receipt> {
-        if error.kind == ErrorKind::Usage || matches!(&*error.code, "CLUSTER_CHANGED" | "MAINNET") {
+        if error.kind == ErrorKind::Usage || error.is_wrong_cluster() {
             return Err(error);
         }
         let in_flight = self.journal.read(|records| records.in_state(State::Submitted));
@@ -200,7 +200,7 @@ impl Agent {
                 if row.state == State::Reserved
                     && row.held_until <= chrono::Utc::now().timestamp() =>
             {
-                Ok(row.stopped(State::NotPaid, explain::never_signed()))
+                Ok(row.expired(explain::never_signed()))
             }
             (Past::Unpaid(_), row) => row.ok_or_else(|| unknown(&terms.id)),
         }

@@ -89,16 +89,16 @@ impl Agent {
             None
         };
 
-        let outcome = |((row, part), verdict): ((&Row, Part), &Verdict)| {
+        let outcome = |(((row, part), verdict), draft): (((&Row, Part), &Verdict), &Draft)| {
             let remaining = vetted.snapshot.asset.decimal(recounted.unwrap_or(verdict.remaining));
             let receipt = self.unsettled_because(row, trouble.as_ref());
             let receipt = if part.paid(row) { receipt } else { receipt.not_by_this_call() };
             Outcome {
-                receipt: Receipt { remaining: Some(remaining), ..receipt },
+                receipt: draft.annotate(Receipt { remaining: Some(remaining), ..receipt }),
                 needs_another_round: part.needs_another_round(row),
             }
         };
-        Ok(rows.iter().zip(parts).zip(&vetted.verdicts).map(outcome).collect())
+        Ok(rows.iter().zip(parts).zip(&vetted.verdicts).zip(&*drafts).map(outcome).collect())
     }
 
     /// Builds each message afresh and has the guard compare it with what was shown.
@@ -151,7 +151,8 @@ impl Part {
     fn needs_another_round(self, row: &Row) -> bool {
         match row.state {
             _ if self == Self::Bystander => false,
-            State::NotPaid | State::Reserved => true,
+            State::Reserved => true,
+            _ if row.has_expired() => true,
             // Another call's transaction may have failed for a reason that has since gone away.
             State::Refused | State::Waiting => row.signed.is_some() && !self.signed(row),
             _ => false,

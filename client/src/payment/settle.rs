@@ -145,7 +145,7 @@ impl Agent {
                     self.failed(unpaid(checked), draft, &landing, &snapshot)
                 }
                 (Past::Unpaid(checked), None) if expired => {
-                    unpaid(checked).stopped(State::NotPaid, explain::expired())
+                    unpaid(checked).expired(explain::expired())
                 }
                 (Past::Unpaid(_), None) => continue,
                 (Past::Unknown, _) => {
@@ -162,9 +162,7 @@ impl Agent {
     fn failed(&self, row: Row, draft: &Draft, landing: &Landing, snapshot: &Snapshot) -> Row {
         match (landing.refusal(), landing.error()) {
             // The id has just been proved unpaid further, so it can be signed anew.
-            (Some(PurserError::RequestTooOld), _) | (None, None) => {
-                row.stopped(State::NotPaid, explain::expired())
-            }
+            (Some(PurserError::RequestTooOld), _) | (None, None) => row.expired(explain::expired()),
             (Some(error), _) => {
                 let spend = draft.bare_spend();
                 let accounts = self.route(snapshot).accounts(&spend, draft.destination.0);

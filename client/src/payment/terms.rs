@@ -1,5 +1,6 @@
 //! What a payment is: its id, recipient and amount.
 
+use crate::amount::is_digits;
 use crate::{Error, Pubkey, Result};
 use purser::state::PaymentId;
 use solana_program::hash::hashv;
@@ -41,7 +42,9 @@ impl Id {
             ))
             .hint("choose another id"));
         }
-        Ok(Self { key: key(&[b"purser:id:", text.as_bytes()]), text })
+        // A spreadsheet saves 0071 as 71.
+        let plain = if is_digits(&text) { text.trim_start_matches('0') } else { &text };
+        Ok(Self { key: key(&[b"purser:id:", plain.as_bytes()]), text })
     }
 
     /// The id of an order and of its refund. The vault salts it, so that order 1001 differs by shop.

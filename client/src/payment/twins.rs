@@ -1,8 +1,9 @@
 //! Payments with the same recipient and amount, which may be one payment asked for twice.
 
+use super::draft::Origin;
 use super::journal::{Records, Row};
 use super::search::Past;
-use super::{Draft, Options, Refusal, explain};
+use super::{Draft, Options, Receipt, Refusal, explain};
 use crate::chain::Snapshot;
 use crate::intent::Intent;
 use crate::text::fold;
@@ -38,26 +39,44 @@ impl Twins {
 }
 
 impl Draft {
-    /// Takes the id of an unresolved twin: it is that payment. An id that was shown is kept.
+    /// Takes the id of an unresolved twin, or of the payment that its own id was once taken for: it is
+    /// that payment. An id that was shown is kept.
     pub fn adopt_twin(&mut self, records: &Records) -> rusqlite::Result<()> {
-        if self.twins == Twins::Ignored
-            || self.shown.is_some()
-            || records.current(&self.terms.id.key)?.is_some()
-        {
+        let key = &self.terms.id.key;
+        if self.shown.is_some() || records.current(key)?.is_some() {
             return Ok(());
         }
         let is_twin = |row: &Row| {
             self.twins.claim(row) && self.terms.are(&row.terms.recipient, row.terms.amount)
         };
-        if let Some(twin) = records.unresolved()?.into_iter().find(is_twin) {
-            self.terms.id = twin.terms.id;
-            self.origin = super::draft::Origin::Named;
+        let twin = match records.aliased(key)? {
+            None if self.twins != Twins::Ignored => records.unresolved()?.into_iter().find(is_twin),
+            aliased => aliased,
+        };
+        if let Some(twin) = twin {
+            let own = std::mem::replace(&mut self.terms.id, twin.terms.id);
+            if self.origin != Origin::Generated {
+                self.asked_as.get_or_insert(own);
+            }
+            self.origin = Origin::Named;
             self.past = twin.checked.map_or(Past::Unknown, Past::Unpaid);
             if twin.again {
                 self.twins = Twins::Meant;
             }
         }
         Ok(())
+    }
+
+    /// Tells the caller if the receipt is another id's, since two invoices can have the same terms.
+    pub fn annotate(&self, receipt: Receipt) -> Receipt {
+        let Some(own) = &self.asked_as else { return receipt };
+        let taken = format!(
+            "The id \"{own}\" was taken for a retry of \"{}\", and makes no payment of its own. A \
+             second payment needs another id",
+            receipt.id
+        );
+        let message = receipt.message.iter().chain([&taken]).map(String::as_str);
+        Receipt { message: Some(message.collect::<Vec<_>>().join(". ")), ..receipt }
     }
 
     /// The refusal that a recently paid twin calls for.

@@ -78,7 +78,10 @@ impl Agent {
             }
             _ => self.journal.receipt(&verdict.row).not_by_this_call(),
         };
-        Receipt { remaining: Some(snapshot.asset.decimal(verdict.remaining)), ..receipt }
+        draft.annotate(Receipt {
+            remaining: Some(snapshot.asset.decimal(verdict.remaining)),
+            ..receipt
+        })
     }
 
     /// The destinations, orders and approvals that the drafts depend on.
@@ -125,8 +128,15 @@ impl Agent {
         let outlook = Outlook::new(records, snapshot, is_retaken)?;
         let mut judge = Judge::new(outlook, snapshot, self.route(snapshot), quote);
 
-        let judge_one = |draft: &Draft| {
+        let judge_one = |draft: &mut Draft| {
+            if let Some(alias) = draft.asked_as.as_ref().filter(|_| keep != Keep::Nothing) {
+                records.set_alias(&alias.key, &draft.terms.id.key)?;
+            }
             let mut current = records.current(&draft.terms.id.key)?;
+            if current.is_none() && draft.row.is_some() && !matches!(draft.past, Past::Paid(_)) {
+                current =
+                    Some(records.numbered(draft.row)?).filter(|row| row.state == State::Declined);
+            }
             if let Some(old) = current.take_if(|row| is_superseded(row, draft))
                 && keep != Keep::Nothing
             {
@@ -135,9 +145,10 @@ impl Agent {
             let before = current.as_ref().map(|row| row.state);
             let mut verdict = judge.verdict(draft, current);
             keep.save(records, &mut verdict.row, before)?;
+            draft.row = verdict.row.number;
             Ok(verdict)
         };
-        drafts.iter().map(judge_one).collect()
+        drafts.iter_mut().map(judge_one).collect()
     }
 }
 
@@ -145,7 +156,9 @@ impl Keep {
     fn save(self, records: &Records, row: &mut Row, before: Option<State>) -> rusqlite::Result<()> {
         match (self, row.state) {
             (Self::Nothing, _) | (Self::Outcomes, State::Reserved) => Ok(()),
-            (_, State::Submitted | State::Paid) if before == Some(row.state) => Ok(()),
+            (_, State::Submitted | State::Paid | State::Declined) if before == Some(row.state) => {
+                Ok(())
+            }
             (Self::Reservations(seconds), State::Reserved) => {
                 row.held_until = records.now + seconds;
                 records.save(row)
@@ -169,6 +182,5 @@ fn is_superseded(row: &Row, draft: &Draft) -> bool {
 pub(super) fn expire_reservations(records: &Records) -> rusqlite::Result<()> {
     let mut dead = records.in_state(State::Reserved)?;
     dead.retain(|row| row.held_until <= records.now);
-    dead.into_iter()
-        .try_for_each(|row| records.save(&mut row.stopped(State::NotPaid, explain::never_signed())))
+    dead.into_iter().try_for_each(|row| records.save(&mut row.expired(explain::never_signed())))
 }

@@ -107,7 +107,8 @@ impl<'a> Header<'a> {
             .min_by_key(|header| header.line.number)
             .ok_or_else(|| {
                 SheetError(format!(
-                    "No row at the top of the file names the columns {}. Add a header row.",
+                    "No row at the top of the file names the columns {}. Add a header row, or start \
+                     JSON Lines with its first object.",
                     list(columns.iter().filter(|column| column.required))
                 ))
             })?;

@@ -31,8 +31,6 @@ pub struct Watcher<'a> {
     bookkeeper: Bookkeeper<'a>,
     outbox: Outbox,
     since: Option<When>,
-    /// A payment that this watcher sent is not settled.
-    in_flight: bool,
 }
 
 impl<'a> Watcher<'a> {
@@ -48,7 +46,7 @@ impl<'a> Watcher<'a> {
         let name = format!("{}-{vault}-{audience}.sqlite", chain.genesis().await?);
         let outbox = Outbox::open(&home.folder().join("watch").join(name))?;
         let bookkeeper = Bookkeeper::open(home, chain, vault).await?;
-        Ok(Self { home, chain, vault, bookkeeper, outbox, since, in_flight: false })
+        Ok(Self { home, chain, vault, bookkeeper, outbox, since })
     }
 
     /// Saves what has happened since the last look, and pays what has been approved. `progress`
@@ -131,20 +129,20 @@ impl<'a> Watcher<'a> {
             return Ok(false);
         }
         let (vault, now) = (self.vault, chrono::Utc::now().timestamp());
-        let waiting = self.home.journal()?.proposals()?;
+        let journal = self.home.journal()?;
+        let (waiting, in_flight) = (journal.proposals()?, journal.is_completing()?);
         let events = waiting.iter().filter_map(|receipt| Event::of_receipt(&vault, receipt, now));
         self.outbox.add(&events.collect::<Vec<_>>(), None)?;
-        if (waiting.is_empty() && !self.in_flight) || !self.home.agent_key_path().exists() {
+        if (waiting.is_empty() && !in_flight) || !self.home.agent_key_path().exists() {
             return Ok(false);
         }
 
         // Opened afresh, since the agent's key may have been rotated.
         let agent = self.home.agent()?;
-        let receipts = match self.in_flight {
+        let receipts = match in_flight {
             true => agent.reconcile(PAYMENT_TIMEOUT).await?,
             false => agent.complete_approved(PAYMENT_TIMEOUT).await?,
         };
-        self.in_flight = receipts.iter().any(|receipt| receipt.status == Status::Pending);
         let events = receipts.iter().filter_map(|receipt| Event::of_receipt(&vault, receipt, now));
         self.outbox.add(&events.collect::<Vec<_>>(), None)?;
         Ok(receipts.iter().any(|receipt| receipt.status == Status::Paid))

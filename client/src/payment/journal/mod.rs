@@ -8,7 +8,7 @@ mod row;
 pub(super) use records::Records;
 pub(super) use row::{Checked, Paid, Row, State};
 
-use super::Receipt;
+use super::{Id, Receipt};
 use crate::home::Setup;
 use crate::{Error, Pubkey, Result};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior};
@@ -67,6 +67,18 @@ impl Journal {
     /// Payments that wait for an approver, oldest first.
     pub fn proposals(&self) -> Result<Vec<Receipt>> {
         self.list(State::Waiting)
+    }
+
+    /// Whether a payment that was approved has been taken up and is not settled.
+    pub fn is_completing(&self) -> Result<bool> {
+        let open = self.read(|records| records.unresolved())?;
+        Ok(open.iter().any(|row| row.approved && row.state != State::Waiting))
+    }
+
+    /// An id as a receipt gives it, or the one that it was taken for a retry of.
+    pub(super) fn resolve(&self, text: &str) -> Result<Id> {
+        let id = Id::parse(self.vault(), text)?;
+        Ok(self.read(|records| records.aliased(&id.key))?.map_or(id, |row| row.terms.id))
     }
 
     pub(super) fn vault(&self) -> &Pubkey {

@@ -39,11 +39,33 @@ impl<'a> Records<'a> {
             Some(current) if row.terms.are(&current.terms.recipient, current.terms.amount) => {
                 Ok(current)
             }
-            _ => self
-                .connection
-                .prepare_cached("SELECT * FROM payments WHERE number = ?")?
-                .query_row([row.number], Row::read),
+            _ => self.numbered(row.number),
         }
+    }
+
+    pub fn numbered(&self, number: Option<i64>) -> Result<Row> {
+        let mut select =
+            self.connection.prepare_cached("SELECT * FROM payments WHERE number = ?")?;
+        select.query_row([number], Row::read)
+    }
+
+    /// The open or paid payment that this id was taken for a retry of.
+    pub fn aliased(&self, alias: &PaymentId) -> Result<Option<Row>> {
+        let sql = "SELECT key FROM aliases WHERE scope = ? AND alias = ?";
+        let mut select = self.connection.prepare_cached(sql)?;
+        let key = select.query_row(params![self.scope, alias.0], |row| row.get(0)).optional()?;
+        key.map_or(Ok(None), |key| self.current(&PaymentId(key)))
+    }
+
+    pub fn set_alias(&self, alias: &PaymentId, key: &PaymentId) -> Result<()> {
+        let mut replace =
+            self.connection.prepare_cached("REPLACE INTO aliases VALUES (?, ?, ?)")?;
+        replace.execute(params![self.scope, alias.0, key.0]).map(drop)
+    }
+
+    /// One paid row for each name and the address that it led to.
+    pub fn payees(&self) -> Result<Vec<Row>> {
+        self.select("by_state", "state = 'paid' GROUP BY name, recipient", [self.scope])
     }
 
     /// The furthest that the id was ever proved unpaid.
@@ -112,6 +134,7 @@ impl<'a> Records<'a> {
         let (signed, reason) =
             (row.signed.as_ref(), row.refusal.as_ref().map(|refusal| &refusal.reason));
         let sql = "UPDATE payments SET state = :state, updated_at = :now, held_until = :held_until,
+                       approved = :approved,
                        checked_through = :through, checked_slot = :checked_slot, signature = :signature,
                        signed_bytes = :bytes, blockhash = :blockhash, signed_slot = :signed_slot,
                        paid_by = :paid_by, paid_at = :paid_at, paid_slot = :paid_slot,
@@ -122,6 +145,7 @@ impl<'a> Records<'a> {
             ":state": <&str>::from(row.state),
             ":now": self.now,
             ":held_until": row.held_until,
+            ":approved": row.approved,
             ":through": row.checked.map(|checked| checked.through.cast_signed()),
             ":checked_slot": row.checked.map(|checked| checked.slot.cast_signed()),
             ":signature": signed.map(|signed| signed.signature.to_string()),

@@ -55,6 +55,7 @@ pub struct Row {
     pub asset: Asset,
     /// It was asked for as a second payment like an earlier one.
     pub again: bool,
+    pub approved: bool,
     pub state: State,
     pub held_until: i64,
     pub checked: Option<Checked>,
@@ -76,6 +77,7 @@ impl Row {
             terms: terms.clone(),
             asset: asset.clone(),
             again: false,
+            approved: false,
             state: State::Proposed,
             held_until: 0,
             checked: None,
@@ -106,6 +108,17 @@ impl Row {
         let refusal = refusal.into();
         let waits = refusal.reason.code == PurserError::ApprovalRequired.code();
         self.stopped(if waits { State::Waiting } else { State::Refused }, refusal)
+    }
+
+    /// Ends a try that can never land. An approved one waits again, so that it is still completed.
+    #[must_use]
+    pub fn expired(self, reason: Error) -> Self {
+        let state = if self.approved { State::Waiting } else { State::NotPaid };
+        self.stopped(state, reason)
+    }
+
+    pub fn has_expired(&self) -> bool {
+        self.refusal.as_ref().is_some_and(|refusal| refusal.reason.code == explain::EXPIRED)
     }
 
     /// Ends the try, or sets it waiting, for a reason.
@@ -162,6 +175,7 @@ impl Row {
                 ..Asset::sol()
             },
             again: row.get("again")?,
+            approved: row.get("approved")?,
             state: required(row, "state")?,
             held_until: row.get("held_until")?,
             checked: checked.map(|(through, slot)| Checked { through, slot }),

@@ -6,7 +6,7 @@ CREATE TABLE scopes (
     UNIQUE (genesis, policy)
 ) STRICT;
 
--- One row for each try at an id, with at most one signature.
+-- One row for each try at an id, with at most one live signature.
 CREATE TABLE payments (
     number          INTEGER PRIMARY KEY,
     scope           INTEGER NOT NULL REFERENCES scopes,
@@ -20,6 +20,8 @@ CREATE TABLE payments (
     note            TEXT,
     -- Whether it was asked for as a second payment like an earlier one.
     again           INTEGER NOT NULL,
+    -- Whether it was found to have an approval, to which it returns if it expires.
+    approved        INTEGER NOT NULL DEFAULT 0,
     state           TEXT NOT NULL,
     created_at      INTEGER NOT NULL,
     updated_at      INTEGER NOT NULL,
@@ -49,6 +51,14 @@ CREATE UNIQUE INDEX one_open_or_paid_try ON payments (scope, key)
 CREATE INDEX by_id ON payments (scope, key);
 CREATE INDEX by_state ON payments (scope, state, paid_slot);
 CREATE INDEX by_age ON payments (scope);
+
+-- Ids that were taken for retries of an open payment, and that payment's key.
+CREATE TABLE aliases (
+    scope INTEGER NOT NULL REFERENCES scopes,
+    alias BLOB NOT NULL,
+    key   BLOB NOT NULL,
+    PRIMARY KEY (scope, alias)
+) STRICT, WITHOUT ROWID;
 
 -- Which run of a batch file each row without an id is in, and whether that run has rows left.
 CREATE TABLE runs (

@@ -2,10 +2,12 @@
 
 use super::{Trial, Victim};
 use crate::support::{Run, SOL, World, wallet};
+use purser_client::Pubkey;
 use serde_json::json;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 const ROOMY: &str = "--per-tx 2 --daily 50 --deposit 50";
+const PAYROLL: &str = "recipient,amount\nada,1\nbob,2\n";
 
 fn batch(world: &World, file: impl AsRef<[u8]>, flags: &str) -> Run {
     world.machine.write("rows.csv", file);
@@ -96,4 +98,61 @@ fn a_batch_that_is_killed_halfway_is_finished_by_the_same_command() {
         let received = (trial.world.received(), trial.world.cluster.lamports(&bob));
         assert_eq!(received, (runs * SOL, runs * 2 * SOL));
     }
+}
+
+/// Ada and bob have each been paid once by `PAYROLL`.
+fn after_one_payroll(flags: &str) -> (World, Pubkey) {
+    let (world, bob) = (World::with(&format!("{ROOMY} {flags}")), wallet());
+    world.owner(&format!("recipient add bob {bob}")).ok();
+    batch(&world, PAYROLL, "").is("paid");
+    (world, bob)
+}
+
+#[test]
+fn a_row_corrected_to_last_months_terms_does_not_pass_for_paid() {
+    let (world, bob) = after_one_payroll("");
+    batch(&world, "recipient,amount\nada,1\nbob,20\n", "--again").is("refused");
+    batch(&world, PAYROLL, "").refused("RUN_UNCLEAR").says("line 3");
+    batch(&world, PAYROLL, "--again").has("counts", json!({ "paid": 1, "already_paid": 1 }));
+    assert_eq!((world.received(), world.cluster.lamports(&bob)), (2 * SOL, 4 * SOL));
+}
+
+#[test]
+fn a_run_that_another_machine_left_unfinished_is_not_started_over() {
+    let (world, _) = after_one_payroll("--per-recipient 3");
+    batch(&world, PAYROLL, "--again").is("refused");
+    let host = world.second_host();
+    host.write("rows.csv", PAYROLL);
+    host.run("pay --batch rows.csv --again").refused("RUN_UNCLEAR").says("--new");
+    assert_eq!(world.received(), 2 * SOL);
+}
+
+#[test]
+fn a_run_that_an_approval_finished_does_not_swallow_the_next() {
+    let (world, bob) = after_one_payroll("--approval-above 3");
+    world.machine.run_plain("pay --batch rows.csv --again").exits(3);
+    assert_eq!(world.run("proposals").json["payments"], json!([]));
+    let second = batch(&world, PAYROLL, "--again").is("needs_approval");
+    let proposal = second.json["rows"][1]["proposal"].as_str().unwrap();
+    world.owner(&format!("approve {proposal} --ticket T-1")).ok();
+    world.run("reconcile").ok();
+
+    world.cluster.skip(86_401);
+    batch(&world, PAYROLL, "--again").has("counts", json!({ "paid": 2 }));
+    assert_eq!((world.received(), world.cluster.lamports(&bob)), (3 * SOL, 6 * SOL));
+}
+
+#[test]
+fn a_changed_list_or_an_id_without_its_zeros_pays_no_row_again() {
+    let ((world, _), moved) = (after_one_payroll(""), wallet());
+    world.owner("recipient remove bob").ok();
+    batch(&world, PAYROLL, "").is("already_paid");
+    world.owner(&format!("recipient add bob {moved}")).ok();
+    assert_eq!(batch(&world, PAYROLL, "").json["rows"][1]["code"], "ID_CONFLICT");
+    batch(&world, PAYROLL, "--again").is("paid");
+    batch(&world, PAYROLL, "").is("already_paid");
+    assert_eq!(world.cluster.lamports(&moved), 2 * SOL);
+
+    batch(&world, "id,recipient,amount\n0071,ada,1\n", "").is("paid");
+    batch(&world, "id,recipient,amount\n71,ada,1\n", "").is("already_paid");
 }

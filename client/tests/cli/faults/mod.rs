@@ -1,5 +1,6 @@
 //! Promises 3, 8 and 9 under failing nodes, crashes, races and a broken journal.
 
+mod approvals;
 mod batches;
 mod chaos;
 mod crashes;

@@ -215,7 +215,14 @@ fn on_another_cluster_no_journal_row_is_read_as_paid_or_unpaid() {
     trial.pay_unawares(&format!("{PAY} --id open"));
     let other = Cluster::start();
     let there = |line: &str| -> Run { trial.world.run(&format!("{line} --url {}", other.url)) };
-    for line in ["status paid", "status open", "reconcile", "budget", &format!("{PAY} --id open")] {
+    for line in [
+        "status paid",
+        "status open",
+        "reconcile",
+        "budget",
+        "history",
+        &format!("{PAY} --id open"),
+    ] {
         there(line).fails("CLUSTER_CHANGED").says("reset");
     }
     trial.run("status open").is("paid");

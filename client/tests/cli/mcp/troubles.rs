@@ -34,6 +34,10 @@ fn a_stalled_payment_is_pending_within_20_seconds_and_then_paid_once() {
 
     proxy.behave(|call| call.pass());
     client.settle("request_payment", to_ada("0.05", "invented")).paid().has("id", "first");
+    world.cluster.skip(601);
+    let retry = client.call("request_payment", to_ada("0.05", "invented")).is("already_paid");
+    assert!(retry.text("message").contains("taken for a retry of \"first\""));
+    client.call("get_payment", json!({ "id": "invented" })).is("paid");
     assert_eq!(world.received(), SOL / 20);
 }
 

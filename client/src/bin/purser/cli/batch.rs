@@ -48,7 +48,7 @@ pub async fn pay(context: &Context, file: &Path, options: &Options) -> Result<Re
         let bar = output::progress_bar(count);
         batch.pay(|done| bar.set_position(done as u64)).await?
     } else {
-        batch.decline()
+        batch.decline()?
     };
 
     let mut counts = BTreeMap::new();
@@ -66,7 +66,7 @@ pub async fn pay(context: &Context, file: &Path, options: &Options) -> Result<Re
             "the last run had rows left, so --again went on with it; once all are paid, it starts a new one",
         )
     } else if status.exit_code() != 0 && status != Status::Declined {
-        Some("running the file again, without --again, pays only what is missing")
+        Some("running the same command again pays only what is missing")
     } else if skipped && options.again {
         Some("a row with its own id is paid only once; give it a new id")
     } else {

@@ -44,6 +44,7 @@ impl History {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let is_csv = context.globals.output == Format::Csv;
         if !self.chain {
+            require_own_cluster(context).await?;
             let receipts = context.home.journal()?.history(self.limit)?;
             return match is_csv {
                 true => print_csv(JOURNAL_COLUMNS, receipts.iter().map(|each| json!(each))),
@@ -74,6 +75,18 @@ impl History {
         let vault = place.vault(context, &chain, context.own_vault(&chain)?).await?;
         let mut bookkeeper = Bookkeeper::open(&context.home, &chain, vault).await?;
         bookkeeper.statement(Period { since: self.since, until: self.until }, progress()).await
+    }
+}
+
+/// The journal needs no node, but a `--url` that leads to another cluster must not get its rows.
+async fn require_own_cluster(context: &Context) -> Result<()> {
+    let config = context.home.config()?;
+    if config.url.as_deref() == Some(context.home.node(&config)?.url.expose()) {
+        return Ok(());
+    }
+    match context.home.chain()?.check_cluster().await {
+        Err(error) if error.is_wrong_cluster() => Err(error),
+        _ => Ok(()),
     }
 }
 

@@ -112,6 +112,9 @@ pub fn lines(receipt: &Receipt) -> Vec<Line> {
             "Would pay ",
             format!("{payment}.{}", left.replace(" is ", " would be ")),
         )],
+        Status::Refused if receipt.code.as_deref() == Some("HISTORY_INCOMPLETE") => {
+            vec![Line::bad("Refused: ", reason), "Nothing was signed or sent.".into()]
+        }
         Status::Refused => vec![Line::bad("Refused: ", reason), "Nothing was paid.".into()],
         Status::Error => vec![Line::bad("Error: ", reason)],
         Status::Declined => {

@@ -122,7 +122,11 @@ impl Call {
         let agent = self.home.agent()?;
         self.in_time(agent.status(&id)).await.or_else(|error| {
             let unresolved = agent.journal().unresolved()?;
-            unresolved.into_iter().find(|receipt| receipt.id == id.trim()).ok_or(error)
+            unresolved
+                .into_iter()
+                .find(|receipt| receipt.id == id.trim())
+                .filter(|_| !error.is_wrong_cluster())
+                .ok_or(error)
         })
     }
 
@@ -166,8 +170,12 @@ impl Call {
 async fn refresh(agent: &Agent) -> Result<()> {
     let unresolved = agent.journal().unresolved()?;
     let looks = unresolved.iter().map(|receipt| agent.status(&receipt.id));
-    timeout(REFRESH_TIME, futures::future::join_all(looks)).await.ok();
-    Ok(())
+    let looks =
+        futures::future::join(agent.chain().check_cluster(), futures::future::join_all(looks));
+    match timeout(REFRESH_TIME, looks).await {
+        Ok((Err(error), _)) if error.is_wrong_cluster() => Err(error),
+        _ => Ok(()),
+    }
 }
 
 fn unfit(cause: impl std::fmt::Display) -> Error {

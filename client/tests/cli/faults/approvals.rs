@@ -1,0 +1,49 @@
+//! An approved payment is completed whatever fails on the way, unless it is cancelled.
+
+use super::{Trial, swallow};
+use crate::support::{Run, SOL};
+use std::sync::{Mutex, mpsc::channel};
+
+/// A trial in which the payment `big` waits, and has been approved.
+fn approved() -> Trial {
+    let trial = Trial::with("--per-tx 1 --daily 5 --approval-above 0.5 --deposit 5");
+    let waiting = trial.run("pay --to ada --amount 1 --id big").is("needs_approval");
+    trial.world.owner(&format!("approve {} --ticket T-1", waiting.text("proposal"))).ok();
+    trial
+}
+
+#[test]
+fn a_watcher_completes_an_approved_payment_whose_transaction_was_lost() {
+    let trial = approved();
+    trial.node.behave(|call| match call.method {
+        "sendTransaction" => swallow(call),
+        "isBlockhashValid" => super::Reply::Status(503),
+        _ => call.pass(),
+    });
+    trial.run("reconcile --timeout 3").exits(5);
+    trial.world.cluster.skip(600);
+    trial.heal();
+    trial.run("watch --once").ok().says("payment.paid");
+    assert_eq!(trial.world.received(), SOL);
+}
+
+#[test]
+fn a_payment_that_is_cancelled_while_it_is_being_completed_is_not_paid() {
+    let trial = approved();
+    let ((reached, has_reached), (cancelled, is_cancelled)) = (channel(), channel::<()>());
+    let is_cancelled = Mutex::new(is_cancelled);
+    trial.on("getLatestBlockhash", move |call| {
+        reached.send(()).unwrap();
+        is_cancelled.lock().unwrap().recv().ok();
+        call.pass()
+    });
+    let reconcile = trial.command("reconcile").spawn().unwrap();
+    has_reached.recv().unwrap();
+    trial.world.run("cancel big").has("status", "declined");
+    drop(cancelled);
+    let run = Run::from(reconcile.wait_with_output().unwrap()).ok();
+    assert_eq!(
+        (&run.json["payments"][0]["status"], trial.world.received()),
+        (&"declined".into(), 0)
+    );
+}
