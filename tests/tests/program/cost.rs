@@ -23,18 +23,19 @@ fn a_busy_policy_pays_within_the_stated_units() {
 #[test]
 fn the_unit_limit_covers_the_dearest_spends_with_room_to_spare_and_none_exceeds_20000() {
     let token_2022 = Load { mint: Some(Mint::TOKEN_2022), ..Load::DEFAULT };
-    for load in [
-        Load { roles: true, ..Load::DEFAULT },
-        Load { refund: true, approval: true, ..Load::DEFAULT },
-        TOKEN,
-        token_2022,
-        Load { extensions: LIKE_PYUSD, ..token_2022 },
-        Load::MAXIMUM,
-        Load { mint: TOKEN.mint, extensions: &[], ..Load::DEAREST },
-        Load::DEAREST,
+    for (load, stated_limit) in [
+        (Load { roles: true, ..Load::DEFAULT }, 5_676),
+        (Load { refund: true, approval: true, ..Load::DEFAULT }, 10_026),
+        (TOKEN, 15_176),
+        (token_2022, 15_176),
+        (Load { extensions: LIKE_PYUSD, ..token_2022 }, 22_176),
+        (Load::MAXIMUM, 14_316),
+        (Load { mint: TOKEN.mint, extensions: &[], ..Load::DEAREST }, 28_166),
+        (Load::DEAREST, 35_166),
     ] {
         let Measured { units, limit, .. } =
             load.measure(Machine::before_p_token(), History::NewRecipient);
+        assert_eq!(limit, stated_limit, "{load:?}");
         assert!(units <= limit, "{units} units, above {limit}, for {load:?}");
         if is_committed_binary() {
             let room = units * 5 / 4..=units * 5 / 2;
