@@ -38,8 +38,10 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// The form in which a name is looked up: NFKC, case folded, white space collapsed.
 pub fn fold(name: &str) -> String {
-    let folded = caseless::default_case_fold_str(&name.nfkc().collect::<String>());
-    let folded: String = folded.nfkc().collect();
+    let folded = match name.is_ascii() {
+        true => name.to_ascii_lowercase(),
+        false => caseless::default_case_fold_str(&name.nfkc().collect::<String>()).nfkc().collect(),
+    };
     folded.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

@@ -1,11 +1,14 @@
 //! The parts that words play in a request, and finding the longest known phrase.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::{
+    collections::HashMap,
+    sync::{LazyLock, OnceLock},
+};
 
 use super::{
     lexer::{Atom, atoms},
     refusal::Cause,
-    words::phrases,
+    words::{expand, openings, patterns},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,18 +107,64 @@ const PUNCTUATION: &[(Role, &str)] = &[
     (Role::Never(Cause::Negated), "❌🚫⛔"),
 ];
 
-pub(super) static LEXICON: LazyLock<Phrases<Role>> = LazyLock::new(|| {
-    let mut lexicon = Phrases::default();
-    for &(role, symbols) in PUNCTUATION {
-        for symbol in symbols.chars() {
-            lexicon.insert(&symbol.to_string(), role);
+pub(super) static LEXICON: LazyLock<Lexicon> = LazyLock::new(Lexicon::new);
+
+/// Every known phrase. Spelling them all out would take longer than the rest of a command, so
+/// patterns are filed under the atoms that they can start with, and expanded when one is met.
+#[derive(Default)]
+pub(super) struct Lexicon {
+    punctuation: Phrases<Role>,
+    by_first_atom: HashMap<String, Shelf>,
+}
+
+#[derive(Default)]
+struct Shelf {
+    patterns: Vec<(Role, &'static str)>,
+    phrases: OnceLock<Phrases<Role>>,
+}
+
+impl Lexicon {
+    fn new() -> Self {
+        let mut lexicon = Self::default();
+        for &(role, symbols) in PUNCTUATION {
+            for symbol in symbols.chars() {
+                lexicon.punctuation.insert(&symbol.to_string(), role);
+            }
         }
+        for (role, pattern) in patterns() {
+            for first in openings(pattern).filter_map(|opening| atoms(opening).into_iter().next()) {
+                lexicon
+                    .by_first_atom
+                    .entry(first.folded)
+                    .or_default()
+                    .patterns
+                    .push((role, pattern));
+            }
+        }
+        lexicon
     }
-    for (role, phrase) in phrases() {
-        lexicon.insert(&phrase, role);
+
+    /// The longest phrase that `atoms` starts with, as `(length, role)`.
+    pub fn longest_at(&self, atoms: &[Atom]) -> Option<(usize, Role)> {
+        let shelf = self.by_first_atom.get(&atoms.first()?.folded);
+        let phrase = shelf.and_then(|shelf| shelf.phrases().longest_at(atoms));
+        phrase.or_else(|| self.punctuation.longest_at(atoms))
     }
-    lexicon
-});
+}
+
+impl Shelf {
+    fn phrases(&self) -> &Phrases<Role> {
+        self.phrases.get_or_init(|| {
+            let mut phrases = Phrases::default();
+            for &(role, pattern) in &self.patterns {
+                for phrase in expand(pattern) {
+                    phrases.insert(&phrase, role);
+                }
+            }
+            phrases
+        })
+    }
+}
 
 /// Phrases with a meaning each, matched atom by atom so that none is found inside a word.
 pub(super) struct Phrases<T> {
@@ -153,11 +202,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_phrase_has_two_roles() {
-        let mut seen = Phrases::default();
-        let clashes: Vec<_> = phrases()
-            .filter(|(role, phrase)| seen.insert(phrase, *role).is_some_and(|old| old != *role))
-            .collect();
-        assert_eq!(clashes, []);
+    fn every_phrase_is_found_in_its_one_role() {
+        for (role, pattern) in patterns() {
+            for atoms in expand(pattern).iter().map(|phrase| atoms(phrase)) {
+                assert_eq!(LEXICON.longest_at(&atoms), Some((atoms.len(), role)), "{pattern}");
+            }
+        }
     }
 }

@@ -13,22 +13,33 @@ use super::lexicon::Role;
 /// Comma-separated phrases. In each, `a|b` is a choice, and a final `?` makes a slot optional.
 type Entries = &'static [(Role, &'static str)];
 
-/// Every phrase, with its role.
-pub(super) fn phrases() -> impl Iterator<Item = (Role, String)> {
+/// Every pattern, with its role.
+pub(super) fn patterns() -> impl Iterator<Item = (Role, &'static str)> {
     let entries =
         [english::ENTRIES, english_chat::ENTRIES, english_causes::ENTRIES, chinese::ENTRIES];
-    entries.into_iter().flatten().flat_map(|&(role, patterns)| {
-        let phrases = patterns.split(',').flat_map(expand);
-        phrases.map(move |phrase| (role, phrase))
-    })
+    entries
+        .into_iter()
+        .flatten()
+        .flat_map(|&(role, patterns)| patterns.split(',').map(move |pattern| (role, pattern)))
 }
 
-fn expand(pattern: &str) -> Vec<String> {
+/// The choices that a pattern's phrases can start with.
+pub(super) fn openings(pattern: &str) -> impl Iterator<Item = &str> {
+    let optional = pattern.split_whitespace().take_while(|slot| slot.ends_with('?')).count();
+    pattern.split_whitespace().take(optional + 1).flat_map(choices)
+}
+
+fn choices(slot: &str) -> impl Iterator<Item = &str> {
+    slot.trim_end_matches('?').split('|')
+}
+
+/// Every phrase of a pattern.
+pub(super) fn expand(pattern: &str) -> Vec<String> {
     let mut phrases = vec![String::new()];
     for slot in pattern.split_whitespace() {
         let optional = slot.ends_with('?').then_some("");
-        let choices = slot.trim_end_matches('?').split('|').chain(optional);
-        phrases = choices
+        phrases = choices(slot)
+            .chain(optional)
             .flat_map(|choice| phrases.iter().map(move |start| format!("{start} {choice}")))
             .collect();
     }
