@@ -172,6 +172,7 @@ fn a_fee_switched_on_later_stops_the_agent_and_not_the_owner() {
     issuer.act(&world.cluster, one_percent.unwrap());
     world.cluster.rpc("surfnet_timeTravel", serde_json::json!([{ "absoluteEpoch": 3 }]));
     world.run("pay --to ada --amount 1").refused("ASSET_UNSUPPORTED").says("fee");
+    world.run("doctor").exits(1).says("fee").says(r#""check":"asset""#);
     world.owner(&format!("withdraw all --to {safe}")).ok();
     assert_eq!(issuer.balance(&world.cluster, &safe), 990 * UNIT);
 }

@@ -179,3 +179,17 @@ fn names_and_notes_stay_text_in_a_spreadsheet_and_on_a_terminal() {
         assert!(!run.says("SUM(A1)").stdout.contains(['\u{1b}', '\u{202e}']));
     }
 }
+
+#[test]
+fn a_refund_is_entered_with_its_order_and_customer() {
+    let (world, customer) = (World::with("--per-tx 1 --daily 1 --refunds --deposit 1"), wallet());
+    world
+        .owner(&format!("order record A-1 --customer {customer} --paid 0.8 --status delivered"))
+        .ok();
+    world.run("refund A-1 --amount 0.5").is("paid");
+    let statement = world.run("history --chain").ok();
+    let refund = entries(&statement, "refund")[0];
+    let fields = ["amount", "address", "id"].map(|field| refund[field].as_str().unwrap());
+    assert_eq!(fields, ["0.5", &customer.to_string(), "refund:A-1"]);
+    assert_eq!((entries(&statement, "order").len(), totals(&statement, "SOL", 9)[2]), (1, SOL / 2));
+}
