@@ -45,6 +45,10 @@ pub fn fold(name: &str) -> String {
     folded.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+pub(crate) fn is_address(text: &str) -> bool {
+    bs58::decode(text).onto(&mut [0; 32]) == Ok(32)
+}
+
 /// A key shared by names that a reader could mistake for each other.
 pub fn look_alike_key(name: &str) -> String {
     let visible: String = fold(name).chars().filter(|&c| !is_hidden(c)).collect();

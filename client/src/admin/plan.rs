@@ -99,8 +99,8 @@ impl Plan {
     /// another proposal took the address first, it would apply to that other agent.
     #[must_use]
     pub fn proposable(&self) -> Self {
-        match &self.messages()[..] {
-            [first, _, ..] if self.creates => Self { stages: Vec::new(), ..self.clone() }
+        match self.creates.then(|| self.messages()).as_deref() {
+            Some([first, _, ..]) => Self { stages: Vec::new(), ..self.clone() }
                 .then(first.clone())
                 .note("Once this has been executed, run the same command again for the rest."),
             _ => self.clone(),

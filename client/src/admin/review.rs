@@ -1,7 +1,7 @@
 //! Instructions that have not run, set against the chain as it stands: what a signer must know.
 
 use super::{Describer, orders, settings};
-use crate::chain::{Action, Asset, Call, Chain, Quote};
+use crate::chain::{Action, Asset, Call, Chain, Quote, TOKEN_PROGRAMS};
 use crate::{Pubkey, Result};
 use anchor_lang::AnchorDeserialize;
 use anchor_spl::token_2022::spl_token_2022::instruction::TokenInstruction;
@@ -100,7 +100,7 @@ impl Describer {
 
     /// The few instructions of other programs that plans hold. Any other gets a warning.
     fn foreign(&self, call: &Call) -> Description {
-        let is_token = [anchor_spl::token::ID, anchor_spl::token_2022::ID].contains(&call.program);
+        let is_token = TOKEN_PROGRAMS.contains(&call.program);
         if call.program == anchor_lang::system_program::ID
             && let (Ok(SystemInstruction::Transfer { lamports }), [from, to, ..]) =
                 (bincode::deserialize(&call.data), &call.accounts[..])

@@ -1,15 +1,13 @@
 //! What a wallet needs in order to receive an asset.
 
 use super::Admin;
-use crate::chain::{Accounts, Asset};
+use crate::chain::{Accounts, Asset, TOKEN_PROGRAMS};
 use crate::{Error, Pubkey, Result};
 use anchor_client::Instruction;
 use anchor_spl::associated_token::spl_associated_token_account::instruction::create_associated_token_account_idempotent;
 use purser::errors::PurserError;
 use purser::state::{Token, Vault};
 use std::collections::HashSet;
-
-const TOKEN_PROGRAMS: [Pubkey; 2] = [anchor_spl::token::ID, anchor_spl::token_2022::ID];
 
 impl Admin<'_> {
     /// What creates a wallet's account for the asset, unless it has one or the asset is SOL.

@@ -1,7 +1,7 @@
 //! What one transaction means for one vault: its instructions, and what it did to the balances.
 
 use crate::Pubkey;
-use crate::chain::{Action, Call, Executed, TokenBalance};
+use crate::chain::{Action, Call, Executed, TOKEN_PROGRAMS, TokenBalance};
 use anchor_lang::{AnchorDeserialize, Discriminator, system_program};
 use anchor_spl::token_2022::spl_token_2022::instruction::TokenInstruction;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -118,7 +118,7 @@ fn transfer(call: &Call) -> Option<(Pubkey, Pubkey)> {
     let (from, to) = if call.program == system_program::ID {
         let instruction = bincode::deserialize(&call.data).ok()?;
         matches!(instruction, SystemInstruction::Transfer { .. }).then_some((0, 1))?
-    } else if [anchor_spl::token::ID, anchor_spl::token_2022::ID].contains(&call.program) {
+    } else if TOKEN_PROGRAMS.contains(&call.program) {
         match TokenInstruction::unpack(&call.data).ok()? {
             TokenInstruction::Transfer { .. } => (2, 1),
             TokenInstruction::TransferChecked { .. } => (3, 2),

@@ -1,6 +1,6 @@
 //! Reading accounts, and the program's types from their bytes.
 
-use super::{Asset, Chain, rpc::AtSlot};
+use super::{Asset, Chain, TOKEN_PROGRAMS, rpc::AtSlot};
 use crate::{Error, Pubkey, Result};
 use anchor_lang::{AccountDeserialize, Discriminator};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -248,7 +248,7 @@ impl Chain {
 
     /// Every token account that the vault owns under either token program.
     pub async fn token_accounts(&self, vault: &Pubkey) -> Result<Vec<(Pubkey, Account)>> {
-        let calls = [anchor_spl::token::ID, anchor_spl::token_2022::ID].map(|program| {
+        let calls = TOKEN_PROGRAMS.map(|program| {
             let filter = json!({ "programId": program.to_string() });
             let config = json!({ "encoding": "base64", "commitment": "confirmed" });
             self.call::<AtSlot<_>>(

@@ -91,8 +91,8 @@ impl Chain {
             )
             .hint("give the mint's address, not a token account's or a wallet's")
         };
-        let programs = [anchor_spl::token::ID, anchor_spl::token_2022::ID];
-        let account = accounts.get(&address).filter(|account| programs.contains(&account.owner));
+        let account =
+            accounts.get(&address).filter(|account| super::TOKEN_PROGRAMS.contains(&account.owner));
         let account = account.ok_or_else(not_a_mint)?;
         let mint = StateWithExtensions::<Mint>::unpack(account.data()).map_err(|_| not_a_mint())?;
 

@@ -36,6 +36,8 @@ use tokio::time::Instant;
 pub const MAINNET: Hash = genesis("5eykt4UsFv8P8NJdTREpY1vzqKqZKvdpKuc147dw2N9d");
 pub const DEVNET: Hash = genesis("EtWTRABZaYq6iMfeYKouRu166VU2xqa1wcaWoxPkrZBG");
 
+pub(crate) const TOKEN_PROGRAMS: [Pubkey; 2] = [anchor_spl::token::ID, anchor_spl::token_2022::ID];
+
 /// Requests in flight at once. Public nodes allow 40 connections.
 const CONCURRENCY: usize = 32;
 
@@ -94,6 +96,11 @@ impl Chain {
             );
         }
         self.expect_genesis(seen).map(|()| seen)
+    }
+
+    /// Fails only if the node answers as another cluster, for work that can do without a node.
+    pub async fn rule_out_wrong_cluster(&self) -> Result<()> {
+        self.check_cluster().await.err().filter(Error::is_wrong_cluster).map_or(Ok(()), Err)
     }
 
     /// Ties this connection to one cluster, unless it is tied to another.

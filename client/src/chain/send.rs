@@ -60,6 +60,9 @@ struct RawStatus {
 }
 
 impl Quote {
+    /// In lamports, for one signature.
+    pub const BASE_FEE: u64 = 5_000;
+
     /// The price to offer for so many compute units, so that the priority fee stays under `ceiling`.
     pub fn price_within(&self, ceiling: u64, units: u32) -> u64 {
         self.price.min(ceiling.saturating_mul(MICRO_LAMPORTS) / u64::from(units.max(1)))

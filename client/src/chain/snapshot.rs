@@ -1,6 +1,6 @@
 //! A policy and all that surrounds it at one slot, and the program's own `decide` run on that.
 
-use super::{Account, Accounts, Asset, Chain, PolicyData};
+use super::{Account, Accounts, Asset, Chain, PolicyData, TOKEN_PROGRAMS};
 use crate::{Error, Pubkey, Result};
 use anchor_lang::prelude::AccountInfo;
 use anchor_spl::associated_token::get_associated_token_address_with_program_id;
@@ -47,7 +47,7 @@ impl Target {
 
     fn guesses(&self) -> Vec<Pubkey> {
         let sources = self.vault.zip(self.mint).into_iter().flat_map(|(vault, mint)| {
-            [anchor_spl::token::ID, anchor_spl::token_2022::ID].map(|program| {
+            TOKEN_PROGRAMS.map(|program| {
                 get_associated_token_address_with_program_id(&vault, &mint, &program)
             })
         });

@@ -43,7 +43,7 @@ impl Draft {
     /// that payment. An id that was shown is kept.
     pub fn adopt_twin(&mut self, records: &Records) -> rusqlite::Result<()> {
         let key = &self.terms.id.key;
-        if self.shown.is_some() || records.current(key)?.is_some() {
+        if self.shown.is_some() {
             return Ok(());
         }
         let is_twin = |row: &Row| {
@@ -53,7 +53,9 @@ impl Draft {
             None if self.twins != Twins::Ignored => records.unresolved()?.into_iter().find(is_twin),
             aliased => aliased,
         };
-        if let Some(twin) = twin {
+        if let Some(twin) = twin
+            && records.current(key)?.is_none()
+        {
             let own = std::mem::replace(&mut self.terms.id, twin.terms.id);
             if self.origin != Origin::Generated {
                 self.asked_as.get_or_insert(own);

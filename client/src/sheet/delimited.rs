@@ -5,7 +5,7 @@ use csv::StringRecord;
 use super::{Cell, Column, Record, SheetError, add_record, find_column, is_ignored, list};
 use crate::{
     amount::{Amount, DecimalMark, is_digits},
-    text::{fold, quoted},
+    text::{fold, is_address, quoted},
 };
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -224,10 +224,6 @@ fn is_number(text: &str) -> bool {
     [DecimalMark::Point, DecimalMark::Comma]
         .into_iter()
         .any(|mark| Amount::read(text, mark).is_some())
-}
-
-fn is_address(text: &str) -> bool {
-    bs58::decode(text).onto(&mut [0; 32]).is_ok_and(|bytes| bytes == 32)
 }
 
 fn is_scientific(text: &str) -> bool {

@@ -1,14 +1,12 @@
 //! What is about to stop an agent from paying: its budget, the vault's funds or its float.
 
 use crate::admin::{DEFAULT_FLOAT, Fleet};
-use crate::chain::{Asset, Budget, Node, PolicyData};
+use crate::chain::{Asset, Budget, Node, PolicyData, Quote};
 use purser::state::Limits;
 use serde::Serialize;
 
 /// The share of a limit, in percent, from which it counts as nearly used.
 const NEARLY_USED: u128 = 80;
-/// In lamports, for one signature.
-const BASE_FEE: u64 = 5000;
 
 /// One thing that runs low under one policy.
 #[derive(Clone, Debug, Serialize)]
@@ -81,7 +79,8 @@ fn of_policy(policy: &PolicyData, fleet: &Fleet, node: &Node) -> Vec<Shortage> {
         );
     }
 
-    let fees = limits.daily_count.saturating_mul(BASE_FEE.saturating_add(node.max_priority_fee));
+    let fees =
+        limits.daily_count.saturating_mul(Quote::BASE_FEE.saturating_add(node.max_priority_fee));
     let (float, needed) = (accounts.lamports(&agent), fees.saturating_add(accounts.moment.rent(0)));
     if float < needed {
         let (sol, top_up) = (Asset::sol(), needed.max(DEFAULT_FLOAT));

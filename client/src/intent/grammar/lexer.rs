@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
-use crate::text::{fold, narrow};
+use crate::text::{fold, is_address, narrow};
 
 /// The shortest run of letters and digits that is taken for an address, valid or not.
 const ADDRESS_LIKE_CHARS: usize = 26;
@@ -52,10 +52,6 @@ pub(super) fn atoms(text: &str) -> Vec<Atom> {
 
 pub(super) fn is_han(c: char) -> bool {
     matches!(u32::from(c), 0x3007 | 0x3400..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x3ffff)
-}
-
-pub(super) fn is_address(text: &str) -> bool {
-    bs58::decode(text).onto(&mut [0; 32]) == Ok(32)
 }
 
 fn plain(c: char) -> char {

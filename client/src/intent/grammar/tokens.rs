@@ -218,7 +218,7 @@ impl<'a> Tokenizer<'a> {
 
     fn unknown(&self, atoms: &[Atom]) -> (usize, Role) {
         let first = &atoms[0];
-        if lexer::is_address(&self.text[first.span.clone()]) {
+        if crate::text::is_address(&self.text[first.span.clone()]) {
             return (1, Role::Stranger);
         }
         if let Some(role) = spelling::intended(&first.folded) {

@@ -44,8 +44,7 @@ impl Spend {
 
     /// What the agent pays for the transaction, in lamports.
     pub fn fee(&self) -> u64 {
-        const SIGNATURE_FEE: u64 = 5_000;
-        Quote::priority_fee(self.price, self.compute_units).saturating_add(SIGNATURE_FEE)
+        Quote::priority_fee(self.price, self.compute_units).saturating_add(Quote::BASE_FEE)
     }
 }
 

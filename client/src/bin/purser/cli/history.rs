@@ -84,10 +84,7 @@ async fn require_own_cluster(context: &Context) -> Result<()> {
     if config.url.as_deref() == Some(context.home.node(&config)?.url.expose()) {
         return Ok(());
     }
-    match context.home.chain()?.check_cluster().await {
-        Err(error) if error.is_wrong_cluster() => Err(error),
-        _ => Ok(()),
-    }
+    context.home.chain()?.rule_out_wrong_cluster().await
 }
 
 /// Draws how many transactions have been fetched, until it is dropped.

@@ -113,9 +113,9 @@ fn report(said: &mut Option<Result<()>>, outcome: Result<()>, all_well: Line) ->
         Err(error) => {
             let has_begun = said.is_some();
             let may_pass = match &*error.code {
-                "CLUSTER_CHANGED" | "MAINNET" | "VERSION" | "FILE" | Webhook::GONE => false,
+                "VERSION" | "FILE" | Webhook::GONE => false,
                 "VAULT_NOT_FOUND" | "PROGRAM_NOT_FOUND" | "NODE_WITHOUT_HISTORY" => has_begun,
-                _ => true,
+                _ => !error.is_wrong_cluster(),
             };
             if !may_pass {
                 return outcome;

@@ -2,6 +2,7 @@
 
 use super::hints;
 use super::tools::Tool;
+use futures::future::{join, join_all};
 use purser_client::amount::Amount;
 use purser_client::home::Home;
 use purser_client::intent::Intent;
@@ -116,17 +117,13 @@ impl Call {
         agent.pay(ask, &options).await.map(hints::for_agent)
     }
 
-    /// A payment in flight stays pending when it cannot be looked up: an error would deny it.
+    /// A payment in flight stays pending when the time runs out: an error would deny it.
     async fn payment(&self) -> Result<Receipt> {
         let PaymentId { id } = self.parse()?;
         let agent = self.home.agent()?;
-        self.in_time(agent.status(&id)).await.or_else(|error| {
+        timeout_at(self.deadline, agent.status(&id)).await.unwrap_or_else(|_| {
             let unresolved = agent.journal().unresolved()?;
-            unresolved
-                .into_iter()
-                .find(|receipt| receipt.id == id.trim())
-                .filter(|_| !error.is_wrong_cluster())
-                .ok_or(error)
+            unresolved.into_iter().find(|receipt| receipt.id == id.trim()).ok_or_else(late)
         })
     }
 
@@ -142,8 +139,7 @@ impl Call {
     }
 
     async fn in_time<T>(&self, read: impl Future<Output = Result<T>>) -> Result<T> {
-        let late = |_| Err(Error::failed("NODE_UNREACHABLE", "The node did not answer in time"));
-        timeout_at(self.deadline, read).await.unwrap_or_else(late)
+        timeout_at(self.deadline, read).await.unwrap_or_else(|_| Err(late()))
     }
 
     fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -170,12 +166,12 @@ impl Call {
 async fn refresh(agent: &Agent) -> Result<()> {
     let unresolved = agent.journal().unresolved()?;
     let looks = unresolved.iter().map(|receipt| agent.status(&receipt.id));
-    let looks =
-        futures::future::join(agent.chain().check_cluster(), futures::future::join_all(looks));
-    match timeout(REFRESH_TIME, looks).await {
-        Ok((Err(error), _)) if error.is_wrong_cluster() => Err(error),
-        _ => Ok(()),
-    }
+    let looks = join(agent.chain().rule_out_wrong_cluster(), join_all(looks));
+    timeout(REFRESH_TIME, looks).await.map_or(Ok(()), |(cluster, _)| cluster)
+}
+
+fn late() -> Error {
+    Error::failed("NODE_UNREACHABLE", "The node did not answer in time")
 }
 
 fn unfit(cause: impl std::fmt::Display) -> Error {
