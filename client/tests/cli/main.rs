@@ -10,6 +10,7 @@ mod misdirection;
 mod multisig;
 mod owning;
 mod paying;
+mod released;
 mod setup;
 mod shop;
 mod showcase;
