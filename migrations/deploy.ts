@@ -3,12 +3,12 @@
 import { AnchorProvider, Program, web3 } from "@anchor-lang/core";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Purser } from "../idl/purser";
-import idl from "../idl/purser.json";
+import type { Purser } from "../idl/purser.ts";
+import idl from "../idl/purser.json" with { type: "json" };
 
 /** The id in the program's source. `anchor keys sync` changes it, and not the committed IDL's. */
 function declaredId(): web3.PublicKey {
-  const path = join(__dirname, "../programs/purser/src/lib.rs");
+  const path = join(import.meta.dirname, "../programs/purser/src/lib.rs");
   const id = /^declare_id!\("(\w+)"\)/m.exec(readFileSync(path, "utf8"))?.[1];
   if (!id) throw new Error(`${path} declares no program id`);
   return new web3.PublicKey(id);
@@ -37,8 +37,10 @@ async function createFirstVault(provider: AnchorProvider): Promise<void> {
 }
 
 // Anchor does not await this, so it reports its own failure.
-export = (provider: AnchorProvider): Promise<void> =>
+const migrate = (provider: AnchorProvider): Promise<void> =>
   createFirstVault(provider).catch((error: unknown) => {
     console.error(error instanceof Error ? error.message : error);
     process.exitCode = 1;
   });
+
+export { migrate as "module.exports" };

@@ -13,8 +13,7 @@ concurrency:
   cancel-in-progress: true
 
 env:
-  # The committed .so files are this compiler's output, byte for byte.
-  RUST_VERSION: 1.95.0
+  RUST_VERSION: "1.100"
   CARGO_INCREMENTAL: 0
 
 jobs:
@@ -22,21 +21,24 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - name: Install Rust
         run: |
           rustup toolchain install "$RUST_VERSION" --profile minimal --component clippy,rustfmt
           rustup default "$RUST_VERSION"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
       - name: Keep the sBPF tools and the Anchor CLI
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: |
             /tmp/purser-sbf-tools
             /tmp/purser-anchor-*
-          key: tools-${{ env.RUST_VERSION }}-${{ hashFiles('scripts/sbf/build', 'Anchor.toml') }}
+          key: tools-${{ hashFiles('scripts/sbf/build', 'Anchor.toml') }}
       - run: .ci/run

@@ -2,8 +2,26 @@
 
 use chrono::{DateTime, Utc};
 use reqwest::header::{HeaderMap, RETRY_AFTER};
+use rustls::{ClientConfig, RootCertStore};
 use std::time::Duration;
 use url::{Host, Url};
+
+/// A client that carries Mozilla's root certificates, so that it starts at once, and works on a host
+/// that has none.
+pub fn client() -> reqwest::ClientBuilder {
+    let roots = RootCertStore::from_iter(webpki_roots::TLS_SERVER_ROOTS.iter().cloned());
+    #[expect(
+        deprecated,
+        reason = "Agave builds ring already, and its successor is one more C library"
+    )]
+    let provider = rustls::crypto::ring::default_provider();
+    let tls = ClientConfig::builder_with_provider(provider.into())
+        .with_safe_default_protocol_versions()
+        .expect("ring supports the default versions")
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    reqwest::Client::builder().tls_backend_preconfigured(tls)
+}
 
 pub fn is_loopback(url: &Url) -> bool {
     url.host().is_some_and(|host| match host {

@@ -65,7 +65,7 @@ impl Chain {
             .program(node.program_id)
             .map_err(|error| Error::failed("NODE_ERROR", error.to_string()))?;
         // A redirect would pass the URL, and any key in it, on as the referrer.
-        let http = reqwest::Client::builder().referer(false).build();
+        let http = crate::http::client().referer(false).build();
         Ok(Self {
             genesis: node.genesis.map(OnceLock::from).unwrap_or_default(),
             node,

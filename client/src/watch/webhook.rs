@@ -48,7 +48,7 @@ impl Webhook {
             .hint("make one with `echo whsec_$(openssl rand -base64 32)`")
         })?;
 
-        let builder = Client::builder().redirect(Policy::none()).timeout(ANSWER_TIMEOUT);
+        let builder = crate::http::client().redirect(Policy::none()).timeout(ANSWER_TIMEOUT);
         let client = if is_loopback(&url) { builder.no_proxy() } else { builder }.build();
         let client = client.map_err(|error| Error::failed("WEBHOOK", error.to_string()))?;
         Ok(Self { url, signer, client, pause: FIRST_PAUSE, due_at: Instant::now() })

@@ -41,7 +41,10 @@ impl Multisig {
             let meta = |index: &u8| AccountMeta {
                 pubkey: message.account_keys[usize::from(*index)],
                 is_signer: false,
-                is_writable: message.is_maybe_writable((*index).into(), None),
+                is_writable: message.is_maybe_writable_with_reserved_addresses(
+                    (*index).into(),
+                    None::<&std::collections::HashSet<_>>,
+                ),
             };
             let wrapped = message.instructions.iter().map(|inner| {
                 let accounts = [&inner.program_id_index]

@@ -18,6 +18,8 @@ use state::{OrderTerms, PaymentId, Role, Settings};
 
 declare_id!("Purser3mxS3mi4KKvCmom9mkoG58LczwvWW9KD3mxS3");
 
+#[cfg(feature = "no-entrypoint")]
+use solana_security_txt as _;
 #[cfg(not(feature = "no-entrypoint"))]
 solana_security_txt::security_txt! {
     name: "Purser",

@@ -74,7 +74,7 @@ impl Model {
             bearer.set_sensitive(true);
             headers.insert(AUTHORIZATION, bearer);
         }
-        let mut builder = Client::builder()
+        let mut builder = crate::http::client()
             .default_headers(headers)
             .redirect(Policy::none())
             .connect_timeout(CONNECT_TIMEOUT);

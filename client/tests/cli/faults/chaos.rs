@@ -7,7 +7,7 @@ use super::{Trial, Victim, swallow, together};
 use crate::support::proxy::{Call, Proxy, Reply};
 use crate::support::{Machine, wallet};
 use purser_client::Pubkey;
-use rand::{Rng, SeedableRng, rngs::StdRng};
+use rand::{RngExt, SeedableRng, rngs::StdRng};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex};

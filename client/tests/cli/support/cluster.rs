@@ -18,11 +18,7 @@ impl Cluster {
 
     pub fn with_slot_time(milliseconds: u64) -> Self {
         let running = Localnet::start(0, milliseconds).unwrap();
-        Self {
-            url: running.node().url.to_string(),
-            _running: running,
-            http: reqwest::blocking::Client::new(),
-        }
+        Self { url: running.node().url.to_string(), _running: running, http: super::http() }
     }
 
     pub fn rpc(&self, method: &str, params: Value) -> Value {

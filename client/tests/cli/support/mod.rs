@@ -19,6 +19,13 @@ pub fn wallet() -> Pubkey {
     Keypair::new().pubkey()
 }
 
+/// A client for servers on loopback, which need no certificates.
+fn http() -> reqwest::blocking::Client {
+    #[expect(deprecated, reason = "it is the provider that the client is built with")]
+    rustls::crypto::ring::default_provider().install_default().ok();
+    reqwest::blocking::Client::builder().tls_certs_only([]).build().unwrap()
+}
+
 /// A vault with one policy, whose owner and agent share a machine, and the recipient ada.
 pub struct World {
     pub cluster: Cluster,

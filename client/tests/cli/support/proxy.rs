@@ -75,7 +75,7 @@ impl Proxy {
         let url = format!("http://{}", listener.local_addr().unwrap());
         let shared = Arc::new(Shared {
             url: upstream.into(),
-            http: reqwest::blocking::Client::new(),
+            http: super::http(),
             behaviour: Mutex::new(Arc::new(|call| call.pass())),
             log: Mutex::default(),
         });

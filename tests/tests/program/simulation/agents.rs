@@ -5,7 +5,7 @@ use super::model::Refused;
 use purser::errors::PurserError::{ApprovalRequired, WrongAccount};
 use purser::state::{OrderStatus, OrderTerms, Role};
 use purser_tests::*;
-use rand::Rng;
+use rand::RngExt;
 
 impl Episode {
     pub fn agent_step(&mut self) {

@@ -4,7 +4,7 @@ use super::model::{self, Holding, Model, Refused, Verdict};
 use purser::state::{Order, PolicyAccount, Role, Vault};
 use purser_tests::*;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng, rngs::StdRng};
+use rand::{RngExt, SeedableRng, rngs::StdRng};
 use solana_program::{instruction::Instruction, pubkey::Pubkey};
 use std::collections::BTreeMap;
 

@@ -3,7 +3,7 @@
 use super::episode::*;
 use purser::state::{Limits, Role, Settings};
 use purser_tests::*;
-use rand::Rng;
+use rand::RngExt;
 use solana_program::pubkey::Pubkey;
 
 impl Episode {
