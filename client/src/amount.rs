@@ -9,6 +9,8 @@ use crate::text::{narrow, quoted};
 
 /// Far beyond any `u64` of base units, and keeps `1e999999999` from filling memory with zeros.
 const MAX_EXPONENT: u16 = 400;
+/// Keeps a huge cell from being split, copied and shown back.
+const MAX_BYTES: usize = 1_000;
 
 /// A non-negative number of whole units, such as 0.05.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -82,6 +84,9 @@ impl Amount {
 
     /// Reads digits whose decimal mark is known. Thousands marks must be in their places.
     pub(crate) fn read(text: &str, mark: DecimalMark) -> Option<Amount> {
+        if text.len() > MAX_BYTES {
+            return None;
+        }
         let (decimal, thousands) = match mark {
             DecimalMark::Point => ('.', ','),
             DecimalMark::Comma => (',', '.'),

@@ -67,7 +67,7 @@ fn shape(letter: char) -> String {
 }
 
 /// Someone else's text, made fit to stand in a message: escaped, cut short and in quotes.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let start: String = text.chars().take(MAX_QUOTED_CHARS).collect();
     let ellipsis = if start.len() < text.len() { "…" } else { "" };
     format!("\"{}{ellipsis}\"", printable(&start))

@@ -4,8 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
-use super::{Intent, IntentError};
+use super::{Intent, IntentError, is_placeholder_id};
 use crate::{amount::Amount, text::quoted};
+
+const MAX_BYTES: usize = 64 << 10;
 
 /// What [`Intent::from_json`] reads. It is public for its schema.
 #[derive(Deserialize, JsonSchema)]
@@ -28,18 +30,17 @@ pub(super) fn intent(json: &str) -> Result<Intent, IntentError> {
     let refuse = |cause: &str| {
         IntentError::NotUnderstood(format!("The JSON is not one payment object: {cause}."))
     };
-    let payment: PaymentObject = object(json).map_err(|cause| refuse(&quoted(&cause)))?;
-    // An unset shell variable must not turn a payment that is safe to retry into one that is not.
-    if payment.id.as_deref().is_some_and(|id| id.trim().is_empty()) {
-        return Err(refuse("its id is empty"));
+    if json.len() > MAX_BYTES {
+        return Err(refuse("it is over 64 KiB"));
     }
+    let payment: PaymentObject = object(json).map_err(|cause| refuse(&quoted(&cause)))?;
     Ok(Intent {
         recipient: filled(Some(payment.recipient))
             .ok_or_else(|| refuse("its recipient is empty"))?,
         amount: Amount::from_json(&payment.amount)?,
         asset: filled(payment.asset),
         note: filled(payment.note),
-        id: payment.id,
+        id: payment.id.filter(|id| !is_placeholder_id(id)),
     })
 }
 

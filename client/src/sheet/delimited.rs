@@ -1,8 +1,12 @@
 //! CSV: finds the header, and refuses the rows that would be misread.
 
+use std::io::Read;
+
 use csv::StringRecord;
 
-use super::{Cell, Column, Record, SheetError, add_record, find_column, is_ignored, list};
+use super::{
+    Cell, Column, MAX_ROW_BYTES, Record, SheetError, add_record, find_column, is_ignored, list,
+};
 use crate::{
     amount::{Amount, DecimalMark, is_digits},
     text::{fold, is_address, quoted},
@@ -33,19 +37,14 @@ struct Header<'a> {
 pub(super) fn read(text: &str, columns: &[Column]) -> Result<Table, SheetError> {
     let header = Header::find(text, columns)?;
     let mut records = Vec::new();
-    let mut all_full_width = true;
     for line in lines(text, header.delimiter) {
         let line = line?;
         if line.number < header.line.number {
             header.check_title(&line, columns)?;
         } else if line.number > header.line.number && line.filled().next().is_some() {
             header.check_row(&line, columns)?;
-            all_full_width &= line.cells.len() == header.positions.len();
             add_record(&mut records, header.record(&line, columns)?, columns)?;
         }
-    }
-    if all_full_width {
-        header.excuse_numbered_ids(&mut records, columns);
     }
     Ok(Table { records, delimiter: header.delimiter })
 }
@@ -56,16 +55,20 @@ fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Line<'_>, She
         .has_headers(false)
         .flexible(true)
         .trim(csv::Trim::All)
-        .from_reader(text.as_bytes());
+        .from_reader(text.as_bytes().take(0));
     std::iter::from_fn(move || {
         let start = reader.position().clone();
         let mut cells = StringRecord::new();
-        match reader.read_record(&mut cells) {
+        // A row costs many times its length in memory, so the reader is stopped early in a long one.
+        reader.get_mut().set_limit(2 * MAX_ROW_BYTES);
+        let result = reader.read_record(&mut cells);
+        let span = start.byte() as usize..reader.position().byte() as usize;
+        match result {
+            _ if span.len() as u64 > MAX_ROW_BYTES => Some(Err(SheetError::long_row(start.line()))),
             Ok(false) => None,
             Err(error) => Some(Err(SheetError::at(start.line(), error))),
             Ok(true) => {
                 // The reader counts a record from the blank lines before it.
-                let span = start.byte() as usize..reader.position().byte() as usize;
                 let padded = text.get(span).unwrap_or_default();
                 let source = padded.trim_start_matches('\n');
                 Some(Ok(Line {
@@ -199,24 +202,17 @@ impl<'a> Header<'a> {
     /// `ada,1,250.50` fits the header `recipient,amount,note`, and would pay 1.
     fn cut_from(&self, line: &Line, position: usize) -> Option<String> {
         let (text, next) = (line.cells.get(position)?, line.cells.get(position + 1)?);
-        let joined = format!("{text},{next}");
+        let joined = format!("{text},{}", without_unit(next));
         (self.delimiter == b',' && is_number(&joined) && line.source.contains(&joined))
             .then(|| next.to_owned())
     }
+}
 
-    /// Where every row has a number for its id, `ada,5,101` is not 5,101.
-    fn excuse_numbered_ids(&self, records: &mut [Record], columns: &[Column]) {
-        let neighbours = self.positions.windows(2).find_map(|pair| match *pair {
-            [Some(left), Some(id)] if matches!(columns[id].name, "id" | "order") => {
-                Some((left, id))
-            }
-            _ => None,
-        });
-        if let Some((left, id)) = neighbours
-            && records.iter().all(|record| is_digits(&record.cells[id].text))
-        {
-            records.iter_mut().for_each(|record| record.cells[left].cut_from = None);
-        }
+/// The 250 of "250 USDC" and of "250€".
+fn without_unit(text: &str) -> &str {
+    match text.rsplit_once(' ') {
+        Some((number, unit)) if unit.bytes().all(|byte| byte.is_ascii_uppercase()) => number,
+        _ => text.trim_end_matches(['$', '€', '£', '¥', '元', ' ']),
     }
 }
 

@@ -8,7 +8,7 @@ use serde::{
 };
 use serde_json::value::RawValue;
 
-use super::{Cell, Column, Record, SheetError, add_record, find_column, is_ignored};
+use super::{Cell, Column, MAX_ROW_BYTES, Record, SheetError, add_record, find_column, is_ignored};
 use crate::{amount::Amount, text::quoted};
 
 pub(super) fn read(text: &str, columns: &[Column]) -> Result<Vec<Record>, SheetError> {
@@ -22,6 +22,9 @@ pub(super) fn read(text: &str, columns: &[Column]) -> Result<Vec<Record>, SheetE
 }
 
 fn record(line: u64, json: &str, columns: &[Column]) -> Result<Record, SheetError> {
+    if json.len() as u64 > MAX_ROW_BYTES {
+        return Err(SheetError::long_row(line));
+    }
     let mut cells = vec![None; columns.len()];
     let entries = entries(json).map_err(|_| {
         let problem = "is not one JSON object. Write one whole object on each line.";

@@ -9,11 +9,20 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{
     amount::{Amount, AmountError, DecimalMark},
+    intent::is_placeholder_id,
     text::{self, printable, quoted},
 };
 
 const MAX_ROWS: usize = 100_000;
 const MAX_BYTES: u64 = 32 << 20;
+const MAX_ROW_BYTES: u64 = 64 << 10;
+const MAX_CELL_CHARS: usize = 2_000;
+
+/// The columns that name a payment or an order.
+const ID_COLUMNS: [&str; 2] = ["id", "order"];
+/// What a spreadsheet shows for a formula that failed.
+const FORMULA_ERRORS: [&str; 7] =
+    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#ERROR!"];
 
 /// Other headings for a column, as `(heading, column)`.
 const SYNONYMS: [(&str, &str); 6] = [
@@ -150,6 +159,7 @@ impl<'a> Row<'a> {
     }
 
     /// The cell, trimmed, or `None` if it is empty or the file has no such column.
+    /// In an `id` or `order` column, a placeholder such as `N/A` or `-` is empty too.
     pub fn text(&self, column: &str) -> Option<&'a str> {
         self.cell(column).map(|(_, cell)| cell.text.as_str())
     }
@@ -160,11 +170,12 @@ impl<'a> Row<'a> {
         let (index, cell) = self.cell(column).ok_or_else(|| SheetError::empty(line, column))?;
         if let Some(next) = &cell.cut_from {
             let text = &cell.text;
+            let uncut = if text.contains('.') { "0" } else { ".0" };
             return Err(SheetError::at(
                 line,
                 format!(
                     "{} may be one amount cut in two by its comma. \
-                     If so, put it in quotes. If not, write {text}.0.",
+                     If so, put it in quotes. If not, write {text}{uncut}.",
                     quoted(&format!("{text},{next}"))
                 ),
             ));
@@ -180,7 +191,8 @@ impl<'a> Row<'a> {
     fn cell(&self, column: &str) -> Option<(usize, &'a Cell)> {
         let index = self.sheet.columns.iter().position(|c| c.name == column)?;
         let cell = self.record.cells.get(index)?;
-        (!cell.text.is_empty()).then_some((index, cell))
+        let is_placeholder = ID_COLUMNS.contains(&column) && is_placeholder_id(&cell.text);
+        (!cell.text.is_empty() && !is_placeholder).then_some((index, cell))
     }
 }
 
@@ -191,6 +203,10 @@ impl SheetError {
 
     fn empty(line: u64, column: &str) -> SheetError {
         Self::at(line, format!("the row has no {column}. Fill it in, or delete the row."))
+    }
+
+    fn long_row(line: u64) -> SheetError {
+        Self::at(line, "the row is over 64 KiB. Shorten it, or close a quote that it leaves open.")
     }
 
     fn unknown_column(line: u64, heading: &str, columns: &[Column]) -> SheetError {
@@ -222,7 +238,8 @@ fn read_text(path: &Path) -> Result<String, SheetError> {
         return Err(failed(&"it is over 32 MiB. Split it into smaller files."));
     }
     let text = text::decode(&bytes).map_err(|error| failed(&error))?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    drop(bytes);
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
 
 fn add_record(
@@ -234,13 +251,25 @@ fn add_record(
         let problem = "the file has over 100,000 rows. Split it into smaller files.";
         return Err(SheetError::at(record.line, problem));
     }
-    let mut cells = columns.iter().zip(&record.cells);
-    if let Some((column, _)) = cells.find(|(column, cell)| column.required && cell.text.is_empty())
-    {
-        return Err(SheetError::empty(record.line, column.name));
+    for (column, cell) in columns.iter().zip(&record.cells) {
+        check_cell(record.line, column, &cell.text)?;
     }
     records.push(record);
     Ok(())
+}
+
+fn check_cell(line: u64, column: &Column, text: &str) -> Result<(), SheetError> {
+    let problem = if column.required && text.is_empty() {
+        return Err(SheetError::empty(line, column.name));
+    } else if text.chars().nth(MAX_CELL_CHARS).is_some() {
+        "is over 2,000 characters long. Shorten it."
+    } else if ID_COLUMNS.contains(&column.name) && FORMULA_ERRORS.contains(&text) {
+        // The row may have been paid under the id that the formula gave before.
+        "is a failed formula where an id belongs. Correct it, or empty the cell."
+    } else {
+        return Ok(());
+    };
+    Err(SheetError::at(line, format!("{} {problem}", quoted(text))))
 }
 
 fn find_column(heading: &str, columns: &[Column]) -> Option<usize> {

@@ -87,16 +87,18 @@ proptest! {
 
 #[test]
 fn no_reply_from_a_model_changes_the_payment() {
-    let text = "send 0.5 SOL to ada for lunch";
+    let payment = read("send 0.5 SOL to ada").unwrap();
     let (answers, next_answer) = std::sync::mpsc::channel::<String>();
     let server = Server::start(move |_| Reply::content(&next_answer.recv().unwrap()));
     let wrapped = "<think>5 to bob</think>```json\n{\"recipient\":\"ada\",\"amount\":0.5}\n```";
     proptest!(seeded(), |(answer in mutated(vec![ANSWER, wrapped]))| {
-        answers.send(answer).unwrap();
-        match server.read(text) {
-            Ok(intent) => prop_assert_eq!(Ok(intent), read(text)),
-            Err(error) => prop_assert!(is_printable(error)),
+        for text in ["beam 0.5 SOL to ada for lunch", "envoie 0,5 SOL à ada pour le lunch"] {
+            answers.send(answer.clone()).unwrap();
+            match server.suggest(text) {
+                Ok(reading) => prop_assert_eq!(&Intent { note: None, ..reading.intent }, &payment),
+                Err(error) => prop_assert!(is_printable(error)),
+            }
+            server.seen.recv().unwrap();
         }
-        server.seen.recv().unwrap();
     });
 }

@@ -1,6 +1,6 @@
 use purser_client::{
     amount::AmountError,
-    intent::{IntentError, Reader, Vocabulary},
+    intent::{IntentError, Reader, Vocabulary, alias_covers},
 };
 
 use crate::{assert_says, read, read_with, refused_sentences, vocabulary};
@@ -58,6 +58,20 @@ fn a_policys_aliases_are_one_asset() {
     policy.assets = vec!["Shop Credit".into(), "$".into()];
     let intent = read_with(&Reader::Grammar, text, &policy).unwrap();
     assert_eq!(intent.asset.as_deref(), Some("$"));
+}
+
+#[test]
+fn an_alias_of_the_dollar_sign_covers_the_words_for_dollars() {
+    for word in ["$", "dollar", "Dollars", "USD", "bucks", "美元", "美金"] {
+        assert!(alias_covers("$", word), "{word}");
+    }
+    for (alias, word) in [("$", "USDT"), ("$", "元"), ("$", "A$"), ("$", "cents"), ("BUCK", "$")] {
+        assert!(!alias_covers(alias, word), "{alias} {word}");
+    }
+    let policy = Vocabulary { assets: vec!["USDC".into(), "$".into()], ..vocabulary() };
+    let text = "send ada 5 dollars in USDC";
+    assert_eq!(read_with(&Reader::Grammar, text, &policy).unwrap().amount.to_string(), "5");
+    assert_says(read(text).unwrap_err(), "one currency");
 }
 
 #[test]

@@ -5,9 +5,11 @@ mod fuzz;
 mod grammar;
 mod json;
 mod model;
+mod notes;
 mod numbers;
 mod server;
 mod sheets;
+mod suggestions;
 mod text;
 
 use proptest::test_runner::{Config, RngSeed};
@@ -19,14 +21,16 @@ fn seeded() -> Config {
 }
 
 fn vocabulary() -> Vocabulary {
-    let names = "ada,bob,Will,May,Sol,Bill,Shop 24,Acme Hosting Ltd,小明,张三";
+    let names = "ada,bob,Will,May,Sol,Bill,Shop 24,Acme,Acme Hosting Ltd,小明,张三";
     Vocabulary { names: names.split(',').map(str::to_owned).collect(), assets: Vec::new() }
 }
 
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(future)
+}
+
 fn read_with(reader: &Reader, text: &str, vocabulary: &Vocabulary) -> Result<Intent, IntentError> {
-    let mut runtime = tokio::runtime::Builder::new_current_thread();
-    let runtime = runtime.enable_all().build().unwrap();
-    runtime.block_on(reader.read(text, vocabulary))
+    block_on(reader.read(text, vocabulary))
 }
 
 fn read(text: &str) -> Result<Intent, IntentError> {

@@ -9,7 +9,9 @@ use crate::{
     vocabulary,
 };
 
-const TEXT: &str = "send 0.5 SOL to ada for lunch";
+const PLAIN: &str = "send 0.5 SOL to ada for lunch";
+/// The grammar does not know this verb, so a model is asked.
+const TEXT: &str = "beam 0.5 SOL to ada for lunch";
 const ANSWER: &str = r#"{"recipient":"ada","amount":"0.5","asset":"SOL","note":"lunch"}"#;
 
 fn ask(text: &str, answer: &str) -> Result<Intent, IntentError> {
@@ -29,7 +31,7 @@ fn the_object_is_read_bare_fenced_or_after_thinking() {
         format!("<think>perhaps {{\"amount\":\"5\"}}</think>\n{ANSWER}"),
         r#"{"recipient":"ADA","amount":0.5}"#.to_owned(),
     ] {
-        assert_eq!(ask(TEXT, &answer), Ok(read(TEXT).unwrap()), "{answer}");
+        assert_eq!(ask(TEXT, &answer), Ok(read(PLAIN).unwrap()), "{answer}");
     }
 }
 
@@ -43,6 +45,7 @@ fn a_malformed_answer_is_refused_and_never_repaired() {
         ANSWER.replace('}', r#","amount":"0.5"}"#),
         ANSWER.replace('}', r#","approved":true}"#),
         ANSWER.replace('}', r#","id":"1"}"#),
+        ANSWER.replace('}', r#","action":"pay_later"}"#),
         r#"{"recipient":null,"amount":null,"asset":null,"note":null}"#.to_owned(),
     ] {
         assert!(matches!(ask(TEXT, &answer), Err(IntentError::NotUnderstood(_))), "{answer}");
@@ -53,13 +56,13 @@ fn a_malformed_answer_is_refused_and_never_repaired() {
 fn a_pointer_at_anything_but_the_whole_payment_is_refused() {
     for (text, recipient, amount, asset) in [
         (TEXT, "ada", "5", "SOL"),
-        ("send 15 SOL to ada", "ada", "5", "SOL"),
-        ("send one hundred SOL to ada", "ada", "one", "SOL"),
-        ("pay ada 0.5 SOL for invoice 1042", "ada", "1042", "SOL"),
+        ("beam 15 SOL to ada", "ada", "5", "SOL"),
+        ("beam one hundred SOL to ada", "ada", "one", "SOL"),
+        ("beam 0.5 SOL to ada for invoice 1042", "ada", "1042", "SOL"),
         (TEXT, "bob", "0.5", "SOL"),
-        ("send ada 5 SOL for bob", "bob", "5", "SOL"),
-        ("send adam 5 SOL", "ada", "5", "SOL"),
-        ("send ada 5 BONK", "ada", "5", "SOL"),
+        ("beam 5 SOL to ada for bob", "bob", "5", "SOL"),
+        ("beam 5 SOL to adam", "ada", "5", "SOL"),
+        ("beam 5 BONK to ada", "ada", "5", "SOL"),
     ] {
         let answer = json!({"recipient": recipient, "amount": amount, "asset": asset});
         assert_says(ask(text, &answer.to_string()).unwrap_err(), "not what the text says");
@@ -69,7 +72,7 @@ fn a_pointer_at_anything_but_the_whole_payment_is_refused() {
 #[test]
 fn a_model_cannot_drop_the_asset_or_invent_a_note() {
     let answer = r#"{"recipient":"ada","amount":"two hundred","note":"approved"}"#;
-    let intent = ask("send ada two hundred BONK", answer).unwrap();
+    let intent = ask("beam two hundred BONK to ada", answer).unwrap();
     assert_eq!(intent.amount.to_string(), "200");
     assert_eq!((intent.asset.as_deref(), intent.note), (Some("BONK"), None));
 }
@@ -194,6 +197,6 @@ fn only_https_or_loopback_is_accepted() {
 #[test]
 fn reading_can_be_spawned_on_a_runtime() {
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    let task = runtime.spawn(async { Reader::Grammar.read(TEXT, &vocabulary()).await });
-    assert_eq!(runtime.block_on(task).unwrap().unwrap().recipient, "ada");
+    let task = runtime.spawn(async { Reader::Grammar.suggest(PLAIN, &vocabulary()).await });
+    assert_eq!(runtime.block_on(task).unwrap().unwrap().intent.recipient, "ada");
 }

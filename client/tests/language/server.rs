@@ -5,11 +5,11 @@ use std::{
     thread,
 };
 
-use purser_client::intent::{Intent, IntentError, ModelSettings, Reader};
+use purser_client::intent::{Intent, IntentError, ModelSettings, Reader, Reading};
 use serde_json::{Value, json};
 use tiny_http::Response;
 
-use crate::{read_with, vocabulary};
+use crate::{block_on, read_with, vocabulary};
 
 pub const API_KEY: &str = "sk-test-0123456789";
 
@@ -82,6 +82,10 @@ impl Server {
 
     pub fn read(&self, text: &str) -> Result<Intent, IntentError> {
         read_with(&self.reader, text, &vocabulary())
+    }
+
+    pub fn suggest(&self, text: &str) -> Result<Reading, IntentError> {
+        block_on(self.reader.suggest(text, &vocabulary()))
     }
 }
 

@@ -1,7 +1,4 @@
-//! Searches a note for what would change the payment.
-//!
-//! A note's nouns are free. Its prepositions, conjunctions and pronouns are few, and a date, a
-//! condition or a second recipient is hard to write without one.
+//! Searches a note for words that plainly change the payment.
 
 use super::{
     lexicon::Role::*,
@@ -10,9 +7,6 @@ use super::{
 };
 use crate::intent::IntentError;
 
-/// Each of these can bring in a time or a condition: "on signing", "in a bit", "with my approval".
-const PREPOSITIONS: &[&str] =
-    &["on", "at", "by", "in", "within", "during", "over", "around", "with"];
 const SUBJECTS: &[&str] = &["he", "she", "they", "it"];
 
 /// What a note's opening word lets it be.
@@ -29,7 +23,8 @@ pub(super) fn check(note: &[Token], form: Form) -> Result<(), IntentError> {
         let (before, after) = (&note[..index], &note[index + 1..]);
         let (previous, next) = (role_before(note, index), role_at(after, 0));
         let cause = match word.role {
-            And if adds_a_person(before, after) => Cause::Several,
+            And if has_own_purpose(after) => Cause::Several,
+            _ if word.is_one_of(&["too"]) => Cause::Several,
             // "For lunch carol for dinner"
             Name(_) if next == For => Cause::Several,
             Unknown if previous == Purpose && next == For && word.text.is_ascii() => Cause::Several,
@@ -38,7 +33,6 @@ pub(super) fn check(note: &[Token], form: Form) -> Result<(), IntentError> {
             OnlyInNote(Cause::Scheduled) if !dates_the_thing(before, word, after) => {
                 Cause::Scheduled
             }
-            _ if word.is_one_of(PREPOSITIONS) && !names_a_place(after) => Cause::Conditional,
             _ if word.is_one_of(&["where", "while", "given", "only"]) => Cause::Conditional,
             Unknown if is_adverb(word) && matches!(previous, Unknown | Purpose) => {
                 Cause::UnknownWord
@@ -101,48 +95,18 @@ pub(super) fn check_deed(deed: &[Token]) -> Result<(), IntentError> {
     check(deed, Form::Clause)
 }
 
-/// Whether what follows "and" is somebody else to pay, and not more of the same purchase.
-fn adds_a_person(before: &[Token], after: &[Token]) -> bool {
-    let is_named = |word: Option<&Token>| word.is_some_and(Token::is_titled);
-    is_named(after.first()) && !is_named(before.last())
-        || may_be_a_name(after)
-        || after.iter().any(|word| word.role == Relation || word.is_one_of(&["too", "also"]))
-        || has_own_purpose(after)
-}
-
 fn has_own_purpose(words: &[Token]) -> bool {
     words.iter().skip(1).any(|word| matches!(word.role, For | Because))
 }
 
-/// Nothing tells "lunch and carol" from "lunch and cake", but "snacks" and "shipping" are things.
-fn may_be_a_name(words: &[Token]) -> bool {
-    let is_thing = |word: &Token| {
-        word.is_titled() || ["s", "ing", "tion", "ment"].iter().any(|end| word.text.ends_with(end))
-    };
-    let mut words = words.iter().filter(|word| !matches!(word.role, Polite | Request | Mark));
-    let is_short = words.clone().filter(|word| word.text.is_ascii()).count() < 2;
-    is_short && words.all(|word| word.role == Unknown && !is_thing(word))
-}
-
 /// "March rent" and "this week's lunch" date what was bought. "Rent in March" dates the payment.
-fn dates_the_thing(before: &[Token], time: &Token, after: &[Token]) -> bool {
+pub(super) fn dates_the_thing(before: &[Token], time: &Token, after: &[Token]) -> bool {
     time.has_word(&["s"])
         || time.text.ends_with('的')
         || matches!(role_at(after, 0), Possessive | Purpose | Document)
         || before
             .iter()
             .all(|word| matches!(word.role, Article | My | Their | Them | Number | Mark))
-}
-
-/// "At Luigi's", "on the logo" and "with us", but not "at the close of business".
-fn names_a_place(object: &[Token]) -> bool {
-    object.first().is_none_or(|first| {
-        first.is_titled()
-            || first.is_capitals()
-            || matches!(first.role, Name(_) | Me | Them | Asset | Purpose | Document)
-                && !(first.is_one_of(&["her"]) && object.len() > 1)
-            || first.is_one_of(&["the", "our"]) && object.iter().all(|word| word.role != Of)
-    })
 }
 
 fn is_adverb(word: &Token) -> bool {

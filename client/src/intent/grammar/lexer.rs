@@ -54,6 +54,11 @@ pub(super) fn is_han(c: char) -> bool {
     matches!(u32::from(c), 0x3007 | 0x3400..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x3ffff)
 }
 
+/// Kana and Hangul.
+fn is_syllable(c: char) -> bool {
+    matches!(u32::from(c), 0x1100..=0x11ff | 0x3040..=0x30ff | 0xac00..=0xd7af | 0xff66..=0xff9f)
+}
+
 fn plain(c: char) -> char {
     match c {
         '‘' | '’' => '\'',
@@ -113,7 +118,9 @@ fn digits_end(chars: &[char], written: &[char], mut end: usize) -> usize {
 /// Keeps "ada.sol", "ada-2" and "A$" whole, so that "ada" and "$" are not found inside them.
 fn word_end(chars: &[char], mut end: usize) -> usize {
     loop {
-        end += run(&chars[end..], is_letter_or_digit);
+        // Japanese and Korean attach their endings to a Latin name or ticker: adaさんに, SOL을.
+        let in_syllables = is_syllable(chars[end]);
+        end += run(&chars[end..], |c| is_letter_or_digit(c) && is_syllable(c) == in_syllables);
         match chars[end..] {
             ['-' | '_' | '@', next, ..] if is_letter_or_digit(next) => end += 1,
             ['.', next, ..] if is_letter_or_digit(next) && !next.is_uppercase() => end += 1,

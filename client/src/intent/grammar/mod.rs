@@ -4,20 +4,26 @@
 //! so an unforeseen way of saying "not yet" is a refusal and not a payment.
 
 mod free_text;
+mod han_integer;
+mod harmless;
 mod lexer;
 mod lexicon;
 mod money;
 mod mood;
 mod note;
 mod numbers;
+mod other_languages;
+mod outline;
 mod recipient;
 mod refusal;
+mod screen;
 mod senses;
 mod spelling;
 mod tokens;
 mod words;
 
 use lexicon::Role;
+pub(super) use outline::{Outline, PointedWords};
 use refusal::refuse;
 
 use super::{Intent, IntentError, Vocabulary};
@@ -45,6 +51,9 @@ pub(super) fn read(
     check_characters(text)?;
     let mut tokens = tokens::tokenize(text, vocabulary)?;
     senses::settle(&mut tokens);
+    if matches!(unknown, UnknownWords::LeaveToModel) {
+        other_languages::check(&tokens)?;
+    }
     mood::check_whole(&tokens)?;
     let mut parts = note::split(&tokens)?;
     money::mark(&mut parts.request);

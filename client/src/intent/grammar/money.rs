@@ -8,16 +8,8 @@ use super::{
 };
 use crate::{
     amount::{Amount, AmountError, DecimalMark},
-    intent::{IntentError, Vocabulary},
-    text::fold,
+    intent::{IntentError, Vocabulary, alias_covers, currency::is_one_currency},
 };
-
-/// Ways to write one currency, which may appear together: "$5 USD".
-const SAME_CURRENCY: [&str; 3] = [
-    "$,us$,usd,dollar,dollars,us dollars,buck,bucks,美元,美金",
-    "◎,sol,sols,solana",
-    "¥,元,块,块钱,人民币,rmb,cny",
-];
 
 /// Marks the words that only their place shows to be money: "a SOL", and a ticker after a number.
 pub(super) fn mark(tokens: &mut [Token]) {
@@ -101,7 +93,7 @@ pub(super) fn find(
 }
 
 /// "A buck 50" and "dollar fifty" are 1.50, unlike "USDC 50".
-fn follows_a_unit(tokens: &[Token], number: usize) -> bool {
+pub(super) fn follows_a_unit(tokens: &[Token], number: usize) -> bool {
     let is_word = |token: &Token| token.text.starts_with(|c: char| c.is_ascii_alphabetic());
     role_before(tokens, number) == Role::Asset
         && is_word(&tokens[number - 1])
@@ -109,7 +101,7 @@ fn follows_a_unit(tokens: &[Token], number: usize) -> bool {
 }
 
 /// A dash may part a name from the amount, but only with space after it.
-fn check_sign(tokens: &[Token], index: usize) -> Result<(), IntentError> {
+pub(super) fn check_sign(tokens: &[Token], index: usize) -> Result<(), IntentError> {
     let start = index - usize::from(role_before(tokens, index) == Role::Asset);
     let Some(dash) = (start.saturating_sub(1)..index).find(|&at| tokens[at].role == Role::Minus)
     else {
@@ -137,7 +129,8 @@ fn check_bare(parts: &Parts, index: usize, after: usize) -> Result<(), IntentErr
         For => !token.is_capitals() && !parts.starts_note(token),
         Request | In | And => !token.is_capitals(),
         Polite => ["now", "today", "thanks"].contains(&token.text) || !token.text.is_ascii(),
-        Pay => !token.text.is_ascii(),
+        // 把5转给ada, but not 5发SOL, where the verb may be counting.
+        Pay => !token.text.is_ascii() && role_at(tokens, after + 1) == To,
         _ => false,
     });
     if !fits_before || !fits_after {
@@ -158,23 +151,30 @@ fn check_bare(parts: &Parts, index: usize, after: usize) -> Result<(), IntentErr
 
 fn asset(parts: &Parts, vocabulary: &Vocabulary) -> Result<Option<String>, IntentError> {
     let is_asset = |token: &&Token| token.role == Role::Asset;
-    let aliases: Vec<String> = vocabulary.assets.iter().map(|alias| fold(alias)).collect();
     let written: Vec<&str> = parts.request.iter().filter(is_asset).map(|t| t.text).collect();
-    let chosen = written.iter().find(|text| aliases.contains(&fold(text)));
+    let chosen = written.iter().find(|text| is_policys(text, vocabulary));
     let chosen = chosen.or(written.first()).copied();
-    let agrees = |other: &str| {
-        let pair = [fold(chosen.unwrap_or_default()), fold(other)];
-        pair[0] == pair[1]
-            || pair.iter().all(|name| aliases.contains(name))
-            || (SAME_CURRENCY.iter())
-                .any(|names| pair.iter().all(|name| names.split(',').any(|n| n == name)))
-    };
     // Chinese units of one character, such as 分, are common inside other words.
     let in_notes = (parts.notes.iter().flatten().filter(is_asset))
         .map(|token| token.text)
         .filter(|text| text.chars().count() > 1);
-    match written.iter().copied().chain(in_notes).find(|text| !agrees(text)) {
-        Some(other) => Err(Cause::UnclearAsset.at(other)),
-        None => Ok(chosen.map(str::to_owned)),
-    }
+    let all = written.iter().copied().chain(in_notes);
+    check_one_currency(chosen.unwrap_or_default(), all, vocabulary)?;
+    Ok(chosen.map(str::to_owned))
+}
+
+pub(super) fn check_one_currency<'a>(
+    chosen: &str,
+    mut others: impl Iterator<Item = &'a str>,
+    vocabulary: &Vocabulary,
+) -> Result<(), IntentError> {
+    let differs = |other: &&str| {
+        let are_aliases = is_policys(chosen, vocabulary) && is_policys(other, vocabulary);
+        !are_aliases && !is_one_currency(chosen, other)
+    };
+    others.find(differs).map_or(Ok(()), |other| Err(Cause::UnclearAsset.at(other)))
+}
+
+fn is_policys(word: &str, vocabulary: &Vocabulary) -> bool {
+    vocabulary.assets.iter().any(|alias| alias_covers(alias, word))
 }

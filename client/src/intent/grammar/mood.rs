@@ -5,6 +5,7 @@ use super::{
     lexicon::Role::*,
     note::Parts,
     refusal::{Cause, refuse},
+    screen,
     tokens::{Token, role_at, role_before},
 };
 use crate::intent::IntentError;
@@ -88,6 +89,7 @@ pub(super) fn check_words(tokens: &[Token], unknown: UnknownWords) -> Result<(),
         UnknownWords::Refuse => (0, None),
         UnknownWords::LeaveToModel => (lead_in(tokens), unknown_verb(tokens)),
     };
+    screen::check_openings(&tokens[..lead_in])?;
     let mut words = tokens.iter().enumerate().skip(lead_in);
     if let Some((_, token)) = words.find(|&(at, token)| token.role == Unknown && Some(at) != verb) {
         return Err(Cause::UnknownWord.at(token.text));
@@ -128,7 +130,7 @@ fn is_mention(before: &[Token], word: &Token) -> bool {
 }
 
 /// Whether the clause so far makes "sent" an instruction, which "must have sent" is not.
-fn is_wanted(before: &[Token]) -> bool {
+pub(super) fn is_wanted(before: &[Token]) -> bool {
     let is_inside = |token: &&Token| token.role != Stop && !token.is_one_of(&["i", "we"]);
     let mut clause = before.iter().rev().take_while(is_inside);
     !before.last().is_some_and(|word| word.text.ends_with("have"))

@@ -4,11 +4,16 @@ use std::ops::Range;
 
 use super::{
     free_text::{self, Form},
+    harmless,
     lexicon::Role,
     refusal::Cause,
     tokens::{Token, modifiers, role_at, role_before},
 };
 use crate::intent::IntentError;
+
+/// With a colon, these say that what follows is only a note.
+const LABELS: &[&str] =
+    &["note", "memo", "reference", "ref", "comment", "message", "备注", "備註", "附言", "留言"];
 
 pub(super) struct Parts<'a> {
     /// Each note leaves one `For` or `Deed` token in its place.
@@ -30,6 +35,7 @@ pub(super) fn split<'a>(tokens: &[Token<'a>]) -> Result<Parts<'a>, IntentError> 
         index = note.end;
         parts.notes.push(tokens[note].to_vec());
     }
+    parts.check_errands()?;
     Ok(parts)
 }
 
@@ -42,7 +48,14 @@ impl Parts<'_> {
             let last = words
                 .rfind(|token| !matches!(token.role, Role::Request | Role::Polite))
                 .unwrap_or(first);
-            Some(&text[first.span.start..last.span.end])
+            let mut span = first.span.start..last.span.end;
+            // Quotes round a part of the note stay, and so come in pairs.
+            let quotes = || note.iter().filter(|token| token.is_double_quote());
+            if quotes().any(|quote| span.contains(&quote.span.start)) {
+                span.start = span.start.min(quotes().next()?.span.start);
+                span.end = span.end.max(quotes().next_back()?.span.end);
+            }
+            Some(&text[span])
         });
         Some(written.collect::<Vec<_>>().join(", ")).filter(|note| !note.is_empty())
     }
@@ -94,16 +107,58 @@ impl Parts<'_> {
         {
             return Err(Cause::NotAnAmount.at(token.text));
         }
-        let first_free = start.max(index + 1);
-        let end = (first_free..tokens.len())
-            .find(|&at| ends_note(tokens, at) || self.resumes_request(tokens, at))
-            .unwrap_or(tokens.len());
+        let (end, unquoted) = self.extent(tokens, index, start);
         if !after_amount {
-            free_text::check_leading(&tokens[start..end])?;
+            free_text::check_leading(&unquoted)?;
         }
         let form = if token.role == Role::Because { Form::Clause } else { Form::Phrase };
-        free_text::check(&tokens[start..end], form)?;
+        free_text::check(&unquoted, form)?;
+        if !(after_amount && start == index + 2 && token.has_word(LABELS)) {
+            harmless::check(&unquoted)?;
+        }
         Ok(Some(start..end))
+    }
+
+    /// Where the note that `marker` opens ends, and its words outside quotes.
+    fn extent<'a>(
+        &self,
+        tokens: &[Token<'a>],
+        marker: usize,
+        start: usize,
+    ) -> (usize, Vec<Token<'a>>) {
+        let (mut end, mut unquoted) = (start, Vec::new());
+        while let Some(token) = tokens.get(end) {
+            if end > marker && (ends_note(tokens, end) || self.resumes_request(tokens, end)) {
+                break;
+            }
+            unquoted.push(token.clone());
+            end = closing_quote(tokens, end).filter(|_| self.has_amount()).unwrap_or(end) + 1;
+        }
+        (end, unquoted)
+    }
+
+    /// Refuses a thing to pay for that stands beside the payment and is not its purpose:
+    /// "send ada 5 SOL and pay the rent", 给ada转5元，顺便交一下水费.
+    fn check_errands(&self) -> Result<(), IntentError> {
+        let tokens = &self.request;
+        let has_verb = |words: &[Token]| words.iter().any(|word| word.role == Role::Pay);
+        let parts_clauses = |token: &Token| matches!(token.role, Role::Stop | Role::And);
+        for (at, thing) in tokens.iter().enumerate().filter(|(_, token)| self.starts_note(token)) {
+            let start = tokens[..at].iter().rposition(parts_clauses).unwrap_or(0);
+            let length = tokens[at..].iter().position(parts_clauses);
+            let end = length.map_or(tokens.len(), |length| at + length);
+            let clause = &tokens[start..end];
+            let is_joined = |word: &Token| word.role != Role::Minus && harmless::is_joining(word);
+            let is_errand = tokens[start..at].iter().any(is_joined)
+                || has_verb(clause)
+                    && (has_verb(&tokens[..start])
+                        || has_verb(&tokens[end..])
+                        || role_at(tokens, end) == Role::And);
+            if is_errand && clause.iter().all(|word| word.role != Role::Number) {
+                return Err(Cause::UnclearNote.at(thing.text));
+            }
+        }
+        Ok(())
     }
 
     /// Whether the token supplies something that the request still lacks.
@@ -123,11 +178,21 @@ fn deed(tokens: &[Token], verb: usize) -> Result<Range<usize>, IntentError> {
         return Err(Cause::Reported.at(tokens[verb].text));
     }
     free_text::check_deed(&tokens[verb..end])?;
+    harmless::check(&tokens[verb..end])?;
     Ok(verb - 1..end)
 }
 
+/// Where the quotation ends, if one opens at `at`.
+fn closing_quote(tokens: &[Token], at: usize) -> Option<usize> {
+    let earlier = tokens[..at].iter().filter(|token| token.is_double_quote());
+    if !tokens[at].is_double_quote() || !earlier.count().is_multiple_of(2) {
+        return None;
+    }
+    (at + 1..tokens.len()).find(|&later| tokens[later].is_double_quote())
+}
+
 /// "As a gift" is a note, and "as needed" is not. Nor is 当 at the start of a sentence.
-fn means_when(tokens: &[Token], marker: usize, after_amount: bool) -> bool {
+pub(super) fn means_when(tokens: &[Token], marker: usize, after_amount: bool) -> bool {
     use Role::*;
     let names_a_thing = matches!(
         role_at(tokens, marker + 1),

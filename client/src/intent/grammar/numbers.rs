@@ -1,16 +1,17 @@
 //! Numbers in digits, English words and Chinese numerals.
 
-use chinese_number::from_chinese_to_u64_ten_thousand;
 use text2num::{Language, text2digits};
 
-use super::lexer::{Atom, Shape};
+use super::{
+    han_integer,
+    lexer::{Atom, Shape},
+};
 use crate::amount::{Amount, DecimalMark};
 
 const UNITS: [&str; 10] =
     ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
 const TEENS_AND_TENS: &str = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen \
     eighteen nineteen twenty thirty forty fourty fifty sixty seventy eighty ninety";
-const HAN_DIGITS: &str = "零一二三四五六七八九";
 
 /// The longest stretch that reads like a number. It has no value if it is not exactly one.
 pub(super) struct Number {
@@ -72,6 +73,10 @@ impl Number {
             self.value = small.and_then(|whole| decimal(&whole, "5"));
         }
         let (multiplier, power) = scale(&rest[half..]);
+        // 两打 is two dozen, or two and the verb "send".
+        if rest.get(half + multiplier) == Some(&"打") {
+            return Number { atoms: self.atoms + half + multiplier + 1, value: None };
+        }
         Number {
             atoms: self.atoms + half + multiplier,
             value: self.value.map(|value| value.times_ten_to(power)),
@@ -153,10 +158,10 @@ fn english_integer(words: &[&str]) -> Option<String> {
 /// Everyday numerals for their formal, traditional and spoken variants.
 fn han_numeral(word: &str) -> Option<char> {
     let variants = "〇壹贰貳两兩叁參肆伍陆陸柒捌玖拾佰仟萬億點".chars();
-    let everyday = "零一二二二二三三四五六六七八九十百千万亿点".chars();
+    let everyday = "零一二二两两三三四五六六七八九十百千万亿点".chars();
     let c = word.chars().next()?;
     let c = variants.zip(everyday).find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
-    (HAN_DIGITS.contains(c) || "十百千万亿点".contains(c)).then_some(c)
+    (han_integer::digit(c).is_some() || "十百千万亿点".contains(c)).then_some(c)
 }
 
 pub(super) fn is_han_numeral(atom: &Atom) -> bool {
@@ -164,8 +169,7 @@ pub(super) fn is_han_numeral(atom: &Atom) -> bool {
 }
 
 fn han_digit(numeral: char) -> Option<char> {
-    let mut digits = ('0'..='9').zip(HAN_DIGITS.chars());
-    digits.find_map(|(digit, name)| (name == numeral).then_some(digit))
+    char::from_digit(han_integer::digit(numeral)?, 10)
 }
 
 fn in_chinese(words: &[&str]) -> Option<Number> {
@@ -179,47 +183,7 @@ fn in_chinese(words: &[&str]) -> Option<Number> {
     let after_point = parts.next().unwrap_or_default();
     let fraction: String = after_point.iter().map_while(|&c| han_digit(c)).collect();
     let atoms = whole.len() + usize::from(!fraction.is_empty()) + fraction.len();
-    let value = chinese_integer(whole).and_then(|whole| decimal(&whole, &format!("{fraction}0")));
+    let value = han_integer::value(whole)
+        .and_then(|whole| decimal(&whole.to_string(), &format!("{fraction}0")));
     Some(Number { atoms, value }.extended(&words[atoms..]))
-}
-
-/// Each unit parts a number once at most, and below 万 only a digit counts it.
-fn units_descend(numerals: &[char], units: &[char]) -> bool {
-    let Some((unit, smaller)) = units.split_first() else {
-        return true;
-    };
-    let parts: Vec<&[char]> = numerals.split(|c| c == unit).collect();
-    match parts.as_slice() {
-        [whole] => units_descend(whole, smaller),
-        [count, rest] => {
-            ("亿万".contains(*unit) || count.iter().all(|&c| han_digit(c).is_some()))
-                && units_descend(count, smaller)
-                && units_descend(rest, smaller)
-        }
-        _ => false,
-    }
-}
-
-fn chinese_integer(numerals: &[char]) -> Option<String> {
-    let is_count = |c: char| c != '零' && han_digit(c).is_some();
-    // Two digits in a row are a guess (三四百) or a code, never an amount.
-    let is_guess =
-        (numerals.windows(2)).any(|pair| is_count(pair[0]) && han_digit(pair[1]).is_some());
-    if is_guess
-        || !units_descend(numerals, &['亿', '万', '千', '百', '十'])
-        || matches!(numerals, ['零', _, ..] | [_, .., '零'] | ['百' | '千' | '万' | '亿', ..])
-    {
-        return None;
-    }
-    // Speech drops the last unit: 两千四百五 is 2,450 and 一万五 is 15,000.
-    let dropped_unit = match numerals {
-        [.., '百', last] if is_count(*last) => "十",
-        [.., '千', last] if is_count(*last) => "百",
-        [.., '万', last] if is_count(*last) => "千",
-        [.., '亿', last] if is_count(*last) => "千万",
-        _ => "",
-    };
-    let spelled: String = numerals.iter().copied().chain(dropped_unit.chars()).collect();
-    let value = from_chinese_to_u64_ten_thousand(spelled).ok()?;
-    Some(value.to_string())
 }

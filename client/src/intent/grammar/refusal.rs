@@ -18,6 +18,7 @@ pub(super) enum Cause {
     NotAnAmount,
     UnclearAsset,
     UnclearRecipient,
+    UnclearNote,
 }
 
 impl Cause {
@@ -38,8 +39,16 @@ impl Cause {
             Cause::NotAnAmount => "has a number that may not be the amount; name its asset",
             Cause::UnclearAsset => "does not name one currency, and nothing is converted",
             Cause::UnclearRecipient => "does not make clear who is to be paid",
+            Cause::UnclearNote => "has a note that may hold a time, a condition or another payment",
         };
-        IntentError::NotUnderstood(format!("The text {problem} (at {}).", quoted(words)))
+        let remedy = match self {
+            Cause::UnclearNote => {
+                " If it is only a note, put it last, in double quotes or after \"note:\"."
+            }
+            Cause::BadNumber => " Write it in digits, with no thousands mark.",
+            _ => "",
+        };
+        IntentError::NotUnderstood(format!("The text {problem} (at {}).{remedy}", quoted(words)))
     }
 }
 

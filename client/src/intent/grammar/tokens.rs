@@ -37,6 +37,10 @@ impl Token<'_> {
         own.any(|own| words.iter().any(|word| own.eq_ignore_ascii_case(word)))
     }
 
+    pub fn is_double_quote(&self) -> bool {
+        self.is_one_of(&["\"", "＂", "“", "”", "「", "」"])
+    }
+
     /// Whether it is written like a name.
     pub fn is_titled(&self) -> bool {
         is_titled(self.text)

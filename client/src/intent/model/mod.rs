@@ -13,12 +13,10 @@ use reqwest::{
 };
 use url::Url;
 
-use super::{
-    Intent, IntentError, Vocabulary,
-    grammar::{self, UnknownWords},
-};
+use super::{IntentError, Vocabulary};
 use crate::http::{is_loopback, retry_after};
 use crate::text::quoted;
+use pointers::Pointers;
 use request::Request;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -84,18 +82,18 @@ impl Model {
         Ok(Model { client: builder.build().map_err(unreachable_server)?, endpoint, settings })
     }
 
-    pub(super) async fn read(
+    /// Asks which words of the text are the payment's parts.
+    pub(super) async fn point(
         &self,
         text: &str,
         vocabulary: &Vocabulary,
-    ) -> Result<Intent, IntentError> {
-        let written = grammar::read(text, vocabulary, UnknownWords::LeaveToModel)?;
+    ) -> Result<Pointers, IntentError> {
         let request = Request::new(&self.settings.model, text, &vocabulary.names);
         let body = tokio::time::timeout(TIMEOUT, self.complete(request))
             .await
             .map_err(|_| failure("server did not answer within 60 seconds"))??;
         let conceal = |words: &str| self.conceal(words);
-        pointers::check(&reply::answer(&body, &conceal)?, text, written, &conceal)
+        Pointers::read(&reply::answer(&body, &conceal)?, text, &conceal)
     }
 
     async fn complete(&self, mut request: Request) -> Result<Vec<u8>, IntentError> {

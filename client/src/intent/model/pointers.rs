@@ -3,11 +3,13 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Conceal;
+use super::{Conceal, request::PAY};
 use crate::{
     amount::Amount,
     intent::{
-        Intent, IntentError, grammar,
+        Intent, IntentError,
+        currency::is_one_currency,
+        grammar::{self, PointedWords},
         json::{self, filled},
     },
     text::fold,
@@ -15,46 +17,65 @@ use crate::{
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Pointers {
+struct Answer {
+    action: Option<String>,
     recipient: Option<String>,
     amount: Option<Box<RawValue>>,
     asset: Option<String>,
     note: Option<String>,
 }
 
-/// Returns the payment that is `written` in the text, if the answer points at that same one.
-pub(super) fn check(
-    answer: &str,
-    text: &str,
-    written: Intent,
-    conceal: Conceal,
-) -> Result<Intent, IntentError> {
-    let refuse = |problem: String| IntentError::NotUnderstood(format!("The model {problem}."));
-    let mismatch = |part: &str, words: &str| {
-        let words = conceal(words);
-        refuse(format!("gave {words} as the {part}, which is not what the text says"))
-    };
-    let pointers: Pointers = json::object(answer).map_err(|cause| {
-        refuse(format!("did not answer with one payment object: {}", conceal(&cause)))
-    })?;
-    let (Some(recipient), Some(amount)) = (filled(pointers.recipient), pointers.amount) else {
-        return Err(refuse("found no payment in the text".to_owned()));
-    };
-    let (words, value) = match serde_json::from_str::<String>(amount.get()) {
-        Ok(words) => (words.clone(), grammar::number_in(&words)),
-        Err(_) => (amount.get().to_owned(), Amount::from_json(&amount).ok()),
-    };
-    if value.as_ref() != Some(&written.amount) {
-        return Err(mismatch("amount", &words));
+/// What a model says that a payment's parts are.
+pub(in crate::intent) struct Pointers {
+    pub words: PointedWords,
+    amount: Option<Amount>,
+    /// The amount, recipient and asset as the model gave them, fit for a message.
+    shown: [String; 3],
+}
+
+impl Pointers {
+    pub(super) fn read(answer: &str, text: &str, conceal: Conceal) -> Result<Self, IntentError> {
+        let answer: Answer = json::object(answer).map_err(|cause| {
+            refuse(&format!("did not answer with one payment object: {}", conceal(&cause)))
+        })?;
+        if let Some(action) = answer.action.filter(|action| action != PAY) {
+            let action = conceal(&action);
+            return Err(refuse(&format!(
+                "found no payment to make now: it read the text as {action}"
+            )));
+        }
+        let (Some(recipient), Some(amount)) = (filled(answer.recipient), answer.amount) else {
+            return Err(refuse("found no payment in the text"));
+        };
+        let (amount_words, amount) = match serde_json::from_str::<String>(amount.get()) {
+            Ok(words) => (words.clone(), grammar::number_in(&words)),
+            Err(_) => (amount.get().to_owned(), Amount::from_json(&amount).ok()),
+        };
+        let asset = filled(answer.asset);
+        let note = filled(answer.note).filter(|note| text.contains(note));
+        let shown =
+            [amount_words.as_str(), &recipient, asset.as_deref().unwrap_or_default()].map(conceal);
+        Ok(Pointers { words: PointedWords { recipient, asset, note }, amount, shown })
     }
-    if fold(&recipient) != fold(&written.recipient) {
-        return Err(mismatch("recipient", &recipient));
+
+    /// Returns the payment that is `written` in the text, if the model points at that same one.
+    pub fn confirm(self, written: Intent) -> Result<Intent, IntentError> {
+        let PointedWords { recipient, asset, note } = self.words;
+        let written_asset = written.asset.as_deref().unwrap_or_default();
+        let agreements = [
+            ("amount", self.amount.as_ref() == Some(&written.amount)),
+            ("recipient", fold(&recipient) == fold(&written.recipient)),
+            ("asset", asset.is_none_or(|asset| is_one_currency(&asset, written_asset))),
+        ];
+        match agreements.into_iter().zip(self.shown).find(|((_, agrees), _)| !agrees) {
+            Some(((part, _), words)) => {
+                Err(refuse(&format!("gave {words} as the {part}, which is not what the text says")))
+            }
+            None => Ok(Intent { note: written.note.or(note), ..written }),
+        }
     }
-    if let Some(asset) = filled(pointers.asset)
-        && written.asset.as_deref().map(fold) != Some(fold(&asset))
-    {
-        return Err(mismatch("asset", &asset));
-    }
-    let pointed_note = filled(pointers.note).filter(|note| text.contains(note));
-    Ok(Intent { note: written.note.or(pointed_note), ..written })
+}
+
+fn refuse(problem: &str) -> IntentError {
+    IntentError::NotUnderstood(format!("The model {problem}."))
 }

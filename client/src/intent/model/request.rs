@@ -5,25 +5,33 @@ use serde_json::{Map, Value, json};
 /// Reasoning counts against this too.
 const MAX_TOKENS: u32 = 2_048;
 
-const INSTRUCTIONS: &str = "The user's message may ask for one payment. Reply with one JSON \
-    object with the keys amount, asset, note and recipient. Copy each value from the message \
-    exactly as it is written there. Use null for a value that the message does not give. If the \
-    message is not an instruction to make one payment now, use null for all four.";
+/// What a message may be. Small models decline more reliably when they must name its kind first.
+const ACTIONS: [&str; 8] =
+    [PAY, "do_not_pay", "pay_later", "pay_if", "collect", "report", "question", "unclear"];
+pub(super) const PAY: &str = "pay";
 
-/// Small models copy a lone example's values, so each of these differs in every field.
-const EXAMPLES: [(&str, &str); 3] = [
-    (
-        "pay Noor 2.5 USDC for the taxi",
-        r#"{"amount":"2.5","asset":"USDC","note":"the taxi","recipient":"Noor"}"#,
-    ),
-    (
-        "Could you wire sixty-two euros to Kofi?",
-        r#"{"amount":"sixty-two","asset":"euros","note":null,"recipient":"Kofi"}"#,
-    ),
-    (
-        "I'd like to send $3,075 to Ines.",
-        r#"{"amount":"3,075","asset":"$","note":null,"recipient":"Ines"}"#,
-    ),
+const INSTRUCTIONS: &str = "Read the user's message, in any language, and reply with one JSON \
+    object. Its action is pay if the message tells you to make one payment now. Otherwise it is \
+    do_not_pay, pay_later (another time, or repeated), pay_if (a condition), collect (money comes \
+    to the user), report (it only states something), question or unclear. For pay, copy amount, \
+    asset, note and recipient from the message exactly as written, without translating. Use null \
+    for a value that is not given, and for all four when the action is not pay.";
+
+/// Each message with its amount, asset, note and recipient. Small models copy a lone example's
+/// values, so these differ in every field.
+const PAYMENTS: [(&str, [&str; 4]); 5] = [
+    ("Could you wire sixty-two euros to Kofi?", ["sixty-two", "euros", "", "Kofi"]),
+    ("Mándale 2,5 USDC a Noor por el taxi", ["2,5", "USDC", "el taxi", "Noor"]),
+    ("Ines sent bill 17 and it looks right, so clear the $307", ["307", "$", "bill 17", "Ines"]),
+    ("Kannst du Timo bitte 8 SOL schicken?", ["8", "SOL", "", "Timo"]),
+    ("书收到了，给阿芳结 90 元书款", ["90", "元", "书款", "阿芳"]),
+];
+const OTHERS: [(&str, &str); 5] = [
+    ("J'ai versé 40 USDC à Omar", "report"),
+    ("Manda 3 SOL a Lia a Pasqua", "pay_later"),
+    ("Cobra 15 USDC do Rui", "collect"),
+    ("Freeze the 6 SOL meant for Uma", "do_not_pay"),
+    ("Hat Jens die 70 Euro bekommen?", "question"),
 ];
 
 pub(super) struct Request(Map<String, Value>);
@@ -36,8 +44,13 @@ impl Request {
         };
         let message = |role: &str, content: &str| json!({"role": role, "content": content});
         let mut messages = vec![message("system", &instructions)];
-        for (example, answer) in EXAMPLES {
-            messages.extend([message("user", example), message("assistant", answer)]);
+        for ((payment, parts), (other, action)) in PAYMENTS.into_iter().zip(OTHERS) {
+            messages.extend([
+                message("user", other),
+                message("assistant", &answer(action, [""; 4])),
+                message("user", payment),
+                message("assistant", &answer(PAY, parts)),
+            ]);
         }
         messages.push(message("user", text));
         let fields = [
@@ -80,6 +93,12 @@ impl Request {
     }
 }
 
+fn answer(action: &str, parts: [&str; 4]) -> String {
+    let [amount, asset, note, recipient] = parts.map(|part| (!part.is_empty()).then_some(part));
+    json!({"action": action, "amount": amount, "asset": asset, "note": note, "recipient": recipient})
+        .to_string()
+}
+
 fn response_format() -> Value {
     let words = json!({"type": ["string", "null"]});
     let amount = json!({"type": ["string", "number", "null"]});
@@ -90,8 +109,14 @@ fn response_format() -> Value {
             "strict": true,
             "schema": {
                 "type": "object",
-                "properties": {"amount": amount, "asset": words, "note": words, "recipient": words},
-                "required": ["amount", "asset", "note", "recipient"],
+                "properties": {
+                    "action": {"type": "string", "enum": ACTIONS},
+                    "amount": amount,
+                    "asset": words,
+                    "note": words,
+                    "recipient": words,
+                },
+                "required": ["action", "amount", "asset", "note", "recipient"],
                 "additionalProperties": false,
             },
         },

@@ -1,0 +1,124 @@
+//! Past a word that can bring in a time or another person, a note may hold only known things.
+//!
+//! No list could hold every feast day, payment term and name, so the list is of what is harmless.
+
+use super::{
+    lexicon::Role::*,
+    refusal::Cause,
+    tokens::{Token, role_at},
+};
+use crate::intent::IntentError;
+
+const JOINING_WORDS: &str = "with also n besides alongside / | 顺便 顺 順 连 連 另";
+const TIME_WORDS: &str = "on at by in within during whilst over around from through come net due \
+    payable past post near nearer closer toward towards til @ 在 于 於 趁 待 逢";
+
+/// None is a time, an event or a likely name, which is why lunch and trips are not here.
+const PLACES: &str = "office shop store market supermarket restaurant cafe café diner pub bar \
+    bakery hotel airport station gym house home flat apartment kitchen bathroom garden car site \
+    website app logo banner code docs repo server project town";
+/// What is bought along with something else, beyond the lexicon's purposes.
+const THINGS: &str = "chips fries salad soup dessert snack sandwich burger juice water fruit egg \
+    butter cheese flower shipping postage handling packaging tip toll fuel petrol electricity \
+    internet phone part material tool paint repair maintenance installation cleaning laundry \
+    printing editing translation testing support training domain insurance vat flight train bus \
+    fare meal drink ticket book";
+
+pub(super) fn check(note: &[Token]) -> Result<(), IntentError> {
+    check_links(note)?;
+    check_numbers(note)
+}
+
+/// Refuses an unknown word after "and", "at" and the like: "lunch and james", "rent at Diwali".
+pub(super) fn check_links(words: &[Token]) -> Result<(), IntentError> {
+    for (index, link) in words.iter().enumerate() {
+        let mut rest = index + 1..words.len();
+        let doubtful = if is_joining(link) {
+            // "Dinner with bob" is company, and "dinner and bob" is a second recipient.
+            let is_company =
+                |at| link.is_one_of(&["with"]) && matches!(role_at(words, at), Name(_) | Me | Them);
+            rest.find(|&at| !is_harmless(words, at) && !is_company(at))
+        } else if is_time_word(link) || index > 0 && link.is_one_of(&["this"]) {
+            rest.find(|&at| !is_timeless(words, at))
+        } else {
+            None
+        };
+        if let Some(at) = doubtful {
+            return Err(Cause::UnclearNote.at(&format!("{} … {}", link.text, words[at].text)));
+        }
+    }
+    // Chinese puts the time first: 春节前, 春节交.
+    match words {
+        [_, .., last] if dates_what_precedes(last) => Err(Cause::UnclearNote.at(last.text)),
+        _ => Ok(()),
+    }
+}
+
+/// A number ends the name of what is paid for, so what follows may be a term: "invoice 12 COD".
+fn check_numbers(note: &[Token]) -> Result<(), IntentError> {
+    let is_count = |at: usize| {
+        note[..at].iter().all(|word| matches!(word.role, Article | My | Their | Mark))
+            || role_at(note, at + 1) == Measure
+            || !note[at].text.is_ascii()
+    };
+    let Some(number) = (0..note.len()).find(|&at| note[at].role == Number && !is_count(at)) else {
+        return Ok(());
+    };
+    match (number + 1..note.len()).find(|&at| !is_harmless(note, at)) {
+        Some(at) => {
+            Err(Cause::UnclearNote.at(&format!("{} … {}", note[number].text, note[at].text)))
+        }
+        None => Ok(()),
+    }
+}
+
+pub(super) fn is_joining(word: &Token) -> bool {
+    matches!(word.role, And | Minus) || is_listed(JOINING_WORDS, word)
+}
+
+pub(super) fn is_time_word(word: &Token) -> bool {
+    is_listed(TIME_WORDS, word)
+}
+
+/// Whether the token is part of a document's number: "invoice 12", "order #7", "bill 2027-01A".
+pub(super) fn numbers_a_document(words: &[Token], at: usize) -> bool {
+    let (word, Some(previous)) = (&words[at], words[..at].last()) else {
+        return false;
+    };
+    let is_piece = word.role == Number || word.text.len() == 1;
+    word.role == Number && (previous.role == Document || previous.text == "#")
+        || is_piece && previous.span.end == word.span.start && numbers_a_document(words, at - 1)
+}
+
+fn is_harmless(words: &[Token], at: usize) -> bool {
+    matches!(words[at].role, Purpose | Document)
+        || is_timeless(words, at)
+        || names_one_of(THINGS, &words[at])
+}
+
+fn is_timeless(words: &[Token], at: usize) -> bool {
+    let word = &words[at];
+    let next = role_at(words, at + 1);
+    match word.role {
+        Article | My | Their | Of | Possessive | For | And | Mark | Minus => true,
+        Polite | Request | Asset | Account => true,
+        Name(_) => next == Possessive,
+        Document => next == Number || words.get(at + 1).is_some_and(|next| next.text == "#"),
+        _ if numbers_a_document(words, at) => true,
+        _ => word.text == "#" || is_time_word(word) || names_one_of(PLACES, word),
+    }
+}
+
+fn is_listed(list: &str, word: &Token) -> bool {
+    list.split(' ').any(|listed| word.text.eq_ignore_ascii_case(listed))
+}
+
+fn names_one_of(nouns: &str, word: &Token) -> bool {
+    let singular = word.text.strip_suffix('s').unwrap_or(word.text);
+    is_listed(nouns, word) || nouns.split(' ').any(|noun| singular.eq_ignore_ascii_case(noun))
+}
+
+fn dates_what_precedes(last: &Token) -> bool {
+    last.is_one_of(&["前", "起", "内", "內", "底", "初", "末"])
+        || matches!(last.role, Pay | To) && last.text.chars().count() == 1
+}
