@@ -1,6 +1,6 @@
 //! What a policy pays in, and how its amounts are written.
 
-use crate::{Error, Pubkey, Result, amount::Amount, text::fold};
+use crate::{Error, Pubkey, Result, amount::Amount, intent::alias_covers};
 use anchor_spl::associated_token;
 use purser::state::{Policy, Token};
 
@@ -41,8 +41,7 @@ impl Asset {
 
     /// Whether a word names this asset, in any letter case, or is its mint's address.
     pub fn answers_to(&self, word: &str) -> bool {
-        let folded = fold(word);
-        self.words().any(|known| fold(known) == folded)
+        self.words().any(|known| alias_covers(known, word))
             || self.mint().is_some_and(|mint| mint.to_string() == word)
     }
 

@@ -4,7 +4,7 @@ use super::output::{self, Format, Line, Report};
 use super::payments::{self, payment};
 use super::{Context, batch, examples};
 use clap::{ArgGroup, Args};
-use purser_client::intent::{Intent, Vocabulary};
+use purser_client::intent::{Intent, Reading, Vocabulary};
 use purser_client::payment::{Ask, Options, Receipt, Status, Step};
 use purser_client::{Error, Result, home::read_text};
 use std::path::{Path, PathBuf};
@@ -132,13 +132,13 @@ impl Refund {
 
 impl Parse {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let intent = context
+        let Reading { intent, read_by } = context
             .home
             .reader()?
-            .read(&self.text, &Vocabulary { names: self.name, assets: Vec::new() })
+            .suggest(&self.text, &Vocabulary { names: self.name, assets: Vec::new() })
             .await?;
         let Intent { recipient, amount, asset, note, .. } = intent;
-        let value = serde_json::json!({ "amount": amount, "asset": asset, "recipient": recipient, "note": note });
+        let value = serde_json::json!({ "amount": amount, "asset": asset, "recipient": recipient, "note": note, "read_by": read_by });
         let rows = [
             ("amount", Some(amount.to_string())),
             ("asset", asset),
