@@ -3,6 +3,7 @@
 use crate::{amount::AmountError, intent::IntentError, sheet::SheetError};
 use purser::errors::PurserError;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -18,6 +19,8 @@ pub struct Error {
     pub message: String,
     /// The next step.
     pub hint: Option<String>,
+    /// What a script needs to act on it, by the names that JSON gives, such as `run`.
+    pub facts: BTreeMap<&'static str, String>,
 }
 
 /// What an [`Error`] means for the money.
@@ -35,7 +38,13 @@ pub enum ErrorKind {
 
 impl Error {
     pub fn new(kind: ErrorKind, code: &'static str, message: impl Into<String>) -> Self {
-        Self { kind, code: code.into(), message: message.into(), hint: None }
+        Self {
+            kind,
+            code: code.into(),
+            message: message.into(),
+            hint: None,
+            facts: BTreeMap::new(),
+        }
     }
 
     pub fn failed(code: &'static str, message: impl Into<String>) -> Self {
@@ -68,6 +77,12 @@ impl Error {
     #[must_use]
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
+    }
+
+    #[must_use]
+    pub fn fact(mut self, name: &'static str, value: impl ToString) -> Self {
+        self.facts.insert(name, value.to_string());
+        self
     }
 
     /// Says where in a file or list the error arose.

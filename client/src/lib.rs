@@ -33,6 +33,7 @@ pub mod intent;
 #[cfg(feature = "localnet")]
 pub mod localnet;
 pub mod payment;
+pub mod secret;
 pub mod sheet;
 pub mod text;
 pub mod watch;

@@ -169,6 +169,11 @@ impl Chain {
         self.call("getFirstAvailableBlock", json!([])).await
     }
 
+    /// When a block was made, if the node knows.
+    pub async fn block_time(&self, slot: u64) -> Result<Option<i64>> {
+        self.call_once("getBlockTime", json!([slot])).await
+    }
+
     /// A transaction that the node has listed.
     pub async fn transaction(&self, signature: Signature) -> Result<Executed> {
         let config = json!({ "encoding": "json", "commitment": "confirmed", "maxSupportedTransactionVersion": 1 });

@@ -1,7 +1,8 @@
 //! Calls to the node: patience with a busy or lagging one, and errors that never show its key.
 
 use super::Chain;
-use crate::{Error, Result, http::retry_after};
+use crate::http::{body, retry_after};
+use crate::{Error, Result};
 use reqwest::StatusCode;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json, value::RawValue};
@@ -16,6 +17,10 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(15);
 const PATIENCE_WHEN_BUSY: Duration = Duration::from_secs(30);
 const PATIENCE_WHEN_LAGGING: Duration = Duration::from_secs(10);
 const PATIENCE_WHEN_UNREACHABLE: Duration = Duration::from_millis(600);
+/// Room for 100 of the largest policies, which is the most that one call reads.
+const MAX_ANSWER_MIB: usize = 32;
+/// Room for a vault with 1,000 of them.
+const MAX_LISTING_MIB: usize = 256;
 
 /// An answer, and the slot that it describes.
 #[derive(Deserialize)]
@@ -106,7 +111,13 @@ impl Chain {
             }
             _ => {}
         }
-        let body = response.bytes().await.map_err(|error| self.broken(error))?;
+        let limit = if method == "getProgramAccounts" { MAX_LISTING_MIB } else { MAX_ANSWER_MIB };
+        let body = body(response, limit << 20).await.map_err(|error| self.broken(error))?;
+        let body = body.ok_or_else(|| {
+            let message =
+                format!("The answer of {} to {method} is over {limit} MiB", self.node.url);
+            Error::failed("NODE_ERROR", message).hint("check --url")
+        })?;
         match serde_json::from_slice(&body).map_err(|_| self.garbled())? {
             Response { error: Some(objection), .. } => Err(self.objected(method, &objection)),
             Response { result, .. } => {

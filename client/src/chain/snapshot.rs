@@ -36,7 +36,7 @@ pub struct Budget {
     pub remaining: u64,
     pub payments_made: u64,
     pub payments_left: u64,
-    /// When the oldest payment stops counting.
+    /// When the oldest payment stops counting, unless that frees nothing.
     pub frees_at: Option<i64>,
 }
 
@@ -61,12 +61,16 @@ impl Budget {
             (&policy.header.limits, policy.ledger.window(policy.ledger.now(clock)));
         let usage = window.usage();
         let for_life = limits.total.saturating_sub(policy.header.ring.spent);
+        let remaining = limits.daily.saturating_sub(usage.amount).min(for_life);
+        let payments_left = limits.daily_count.saturating_sub(usage.count);
+        let can_grow = remaining < for_life || (payments_left == 0 && for_life > 0);
+        let oldest = window.iter().next().map(|entry| entry.expires_at());
         Self {
             spent: usage.amount,
-            remaining: limits.daily.saturating_sub(usage.amount).min(for_life),
+            remaining,
             payments_made: usage.count,
-            payments_left: limits.daily_count.saturating_sub(usage.count),
-            frees_at: window.iter().next().map(|entry| entry.expires_at()),
+            payments_left,
+            frees_at: oldest.filter(|&at| can_grow && at < limits.expires_at),
         }
     }
 }

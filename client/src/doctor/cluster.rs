@@ -8,6 +8,11 @@ use crate::chain::{Asset, Chain, DEVNET, MAINNET, Snapshot, timestamp};
 use crate::home::{Home, Setup};
 use crate::watch::shortages;
 use purser::state::Role;
+use std::time::Duration;
+
+/// Receivers of webhooks refuse a timestamp that is further off.
+const MAX_SKEW_SECONDS: u64 = 300;
+const HISTORY_READ: Duration = Duration::from_secs(30);
 
 impl Findings {
     /// Gives the keys that the chain says have power over the vault.
@@ -32,7 +37,8 @@ impl Findings {
             chain.snapshot(&setup.target(), &[agent]).await
         };
         let Some(snapshot) = self.attempt("policy", snapshot.await) else { return powers };
-        self.history(&chain, &snapshot).await;
+        self.clock(&snapshot);
+        self.history(home, &chain, &snapshot).await;
         self.policy(&snapshot, agent);
         self.asset(&chain, &snapshot).await;
         powers.push(Power { key: snapshot.vault.owner, holder: "owner" });
@@ -84,19 +90,41 @@ impl Findings {
         authority
     }
 
-    async fn history(&mut self, chain: &Chain, snapshot: &Snapshot) {
-        let created = snapshot.policy.header().created_slot;
-        let lack = match chain.history_start().await {
-            Ok(start) if start <= created => {
-                return self.ok("history", "the node's history holds the policy's whole life");
-            }
-            Ok(start) => {
-                format!("the node's history starts at slot {start}, after the policy's {created}")
-            }
-            Err(error) => error.message,
+    fn clock(&mut self, snapshot: &Snapshot) {
+        let (own, chains) =
+            (chrono::Utc::now().timestamp(), snapshot.accounts.moment.unix_timestamp);
+        if own.abs_diff(chains) <= MAX_SKEW_SECONDS {
+            return self.ok("clock", "this machine's clock agrees with the cluster's");
+        }
+        let skew = humantime::format_duration(Duration::from_secs(own.abs_diff(chains)));
+        let side = if own > chains { "ahead of" } else { "behind" };
+        let message = format!(
+            "this machine's clock is {skew} {side} the cluster's, so webhooks may be refused"
+        );
+        self.add(Warning, "clock", message, "set the clock, or if it is right, use another --url");
+    }
+
+    async fn history(&mut self, home: &Home, chain: &Chain, snapshot: &Snapshot) {
+        let policy = snapshot.policy.header();
+        let knows_every_id = match policy.ring.forgotten() {
+            0 => Ok(true),
+            _ => async { home.agent()?.read_history(HISTORY_READ).await }.await,
         };
-        let message = format!("{lack}, so old ids cannot be checked and the books may have gaps");
-        self.add(Warning, "history", message, "use a --url with full history");
+        let lack = match (knows_every_id, chain.history_start().await) {
+            (Err(error), _) | (_, Err(error)) => error.message,
+            (Ok(false), _) => "old ids cannot be checked, since payments that the ledger has forgotten are missing from the node's history".into(),
+            (_, Ok(start)) if start > policy.created_slot => {
+                format!("the node's history starts at slot {start}, after the policy's {}", policy.created_slot)
+            }
+            _ => return self.ok("history", "any id can be checked, and the node's history starts before the policy"),
+        };
+        let message = format!("{lack}, and the books may have gaps");
+        self.add(
+            Warning,
+            "history",
+            message,
+            "run `purser reconcile`, with a --url that has full history",
+        );
     }
 
     fn policy(&mut self, snapshot: &Snapshot, own_key: Option<Pubkey>) {
@@ -108,17 +136,20 @@ impl Findings {
             (
                 own_key.is_some_and(|key| key != agent),
                 format!("the policy's agent is {agent}, which is not this profile's key"),
-                "the owner runs `purser agent rotate`".into(),
+                "the owner runs `purser agent rotate` on this machine".into(),
             ),
             (
                 snapshot.vault.has_any_role(&agent),
                 format!("the agent {agent} holds another role, so it cannot pay"),
-                "the owner runs `purser agent rotate`, or `purser role remove`".into(),
+                format!(
+                    "the owner runs `purser role remove ROLE {agent} --vault {}`",
+                    policy.vault
+                ),
             ),
             (
                 snapshot.vault.is_paused(),
                 "the vault is paused".into(),
-                "the owner runs `purser resume`".into(),
+                format!("the owner runs `purser resume --vault {}`", policy.vault),
             ),
             (
                 policy.is_paused(),
@@ -128,12 +159,12 @@ impl Findings {
             (
                 snapshot.now() >= expires_at,
                 format!("the policy expired at {}", timestamp(expires_at)),
-                "the owner runs `purser policy set --expires 30d`".into(),
+                format!("the owner runs `purser policy set --expires 30d --policy {address}`"),
             ),
             (
                 can_pay_nobody,
                 "the policy has no recipients".into(),
-                "the owner runs `purser recipient add NAME ADDRESS`".into(),
+                format!("the owner runs `purser recipient add NAME ADDRESS --policy {address}`"),
             ),
         ];
         let faults: Vec<(bool, String, String)> =
@@ -156,7 +187,10 @@ impl Findings {
                 Problem,
                 "asset",
                 message,
-                "ask its issuer, or move out with `purser withdraw all`",
+                format!(
+                    "ask its issuer, or move out with `purser withdraw all --policy {}`",
+                    snapshot.policy.address
+                ),
             );
         }
     }

@@ -1,13 +1,13 @@
 //! From what a caller asks for to exact terms: names become addresses, and text becomes base units.
 
+use super::duplicates::DuplicateCheck;
 use super::journal::Row;
 use super::search::Past;
-use super::twins::Twins;
 use super::{Agent, Id, Options, Proposal, Spend, Terms};
 use crate::amount::Amount;
 use crate::chain::Snapshot;
 use crate::intent::{Intent, Reader, Vocabulary};
-use crate::{Error, ErrorKind, Pubkey, Result};
+use crate::{Error, ErrorKind, Pubkey, Result, secret};
 use purser::rules::Request;
 use purser::state::Order;
 
@@ -41,9 +41,9 @@ pub(super) struct Draft {
     /// Why the terms have no amount. It is reported unless an earlier refusal applies.
     pub flaw: Option<Error>,
     pub origin: Origin,
-    pub twins: Twins,
-    /// The id that the caller gave, if the draft has taken a twin's.
-    pub asked_as: Option<Id>,
+    pub duplicates: DuplicateCheck,
+    /// It is approved, and is being paid with no caller who could ask again after a refusal.
+    pub is_unattended: bool,
     /// The journal's row for it, so that cancelling that row stops it.
     pub row: Option<i64>,
     pub past: Past,
@@ -65,8 +65,8 @@ impl Draft {
             destination,
             flaw: None,
             origin: Origin::Named,
-            twins: Twins::Ignored,
-            asked_as: None,
+            duplicates: DuplicateCheck::TrustedId,
+            is_unattended: false,
             row: None,
             past: Past::Unknown,
             shown: None,
@@ -95,6 +95,10 @@ impl Draft {
 impl Agent {
     /// Reads the policy and turns the request into terms under it.
     pub(super) async fn draft(&self, ask: Ask<'_>, options: &Options) -> Result<(Draft, Snapshot)> {
+        match &ask {
+            Ask::Intent(intent) => refuse_secrets(intent)?,
+            Ask::Text(text, _) | Ask::Refund { order: text, .. } => secret::refuse(text)?,
+        }
         let given = options.id.as_deref().map(Id::new).transpose()?;
         let (intent, snapshot) = match ask {
             Ask::Refund { order, amount } => return self.draft_refund(order, &amount).await,
@@ -114,7 +118,7 @@ impl Agent {
             return Err(Error::usage("The payment has two different ids"));
         }
         let named = given.or(stated);
-        let id = named.clone().map_or_else(Id::generate, Ok)?;
+        let id = named.clone().unwrap_or_else(Id::generate);
 
         let mut terms = Terms {
             id,
@@ -131,7 +135,7 @@ impl Agent {
         let draft = Draft {
             flaw,
             origin: if named.is_some() { Origin::named(options) } else { Origin::Generated },
-            twins: Twins::of(options, named.is_some()),
+            duplicates: DuplicateCheck::of(options, named.is_some()),
             ..Draft::new(terms, destination)
         };
         Ok((draft, snapshot))
@@ -185,6 +189,15 @@ impl Agent {
     }
 }
 
+/// A secret key must reach neither a model, nor the journal, nor a receipt.
+pub(super) fn refuse_secrets(Intent { recipient, asset, note, id, .. }: &Intent) -> Result<()> {
+    [asset, note, id]
+        .into_iter()
+        .flatten()
+        .chain([recipient])
+        .try_for_each(|text| secret::refuse(text))
+}
+
 pub(super) fn vocabulary(snapshot: &Snapshot) -> Vocabulary {
     Vocabulary {
         names: snapshot
@@ -208,7 +221,7 @@ pub(super) fn find_recipient(snapshot: &Snapshot, name: &str) -> Result<Option<P
         [address] => Ok(Some(address)),
         _ => Err(Error::refused(
             "NOT_UNDERSTOOD",
-            format!("\"{name}\" could mean more than one recipient"),
+            format!("{} could mean more than one recipient", crate::text::quoted(name)),
         )
         .hint("give the address, which `purser recipient list` shows")),
     }

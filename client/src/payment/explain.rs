@@ -1,8 +1,9 @@
 //! Refusals in words: the rule, the figures, and what to do or when to try again.
 
 use super::journal::{Paid, Row, State};
-use super::{Refusal, Terms};
+use super::{Id, Refusal, Terms};
 use crate::chain::{Asset, Snapshot, timestamp};
+use crate::text::quoted;
 use crate::{Error, Pubkey};
 use purser::errors::PurserError::{self, *};
 use purser::rules::{
@@ -12,6 +13,8 @@ use purser::rules::{
 use purser::state::{Order, OrderStatus};
 
 pub(super) const EXPIRED: &str = "EXPIRED";
+pub(super) const DUPLICATE_OF: &str = "duplicate_of";
+const HOW_TO_APPROVE: &str = "an approver runs `purser approve PROPOSAL --ticket T`; then ask again, or run `purser reconcile`";
 
 /// Puts one of the program's refusals in words. `reserved` is what is counted but has not landed.
 pub(super) fn explain(
@@ -27,8 +30,10 @@ pub(super) fn explain(
     let received = snapshot.window().received(&terms.recipient).amount;
     let order =
         accounts.order.and_then(|address| snapshot.accounts.decode::<Order>(&address).ok()?);
+    // The owner pastes these on a machine whose own profile may be another agent's.
+    let command = |words: &str| format!("`purser {words} --policy {}`", accounts.policy);
     let raise = |flag: &str, to: String| {
-        format!("the owner can raise it with `purser policy set --{flag} {to}`")
+        format!("the owner can raise it with {}", command(&format!("policy set --{flag} {to}")))
     };
     let over = |what: &str, limit: u64, used: u64| {
         let in_flight = if reserved > 0 {
@@ -44,17 +49,18 @@ pub(super) fn explain(
     let (message, hint): (String, String) = match error {
         NotTheAgent if policy.agent == accounts.agent => (
             format!("The agent's key {} holds another role in the vault, so it cannot spend", accounts.agent),
-            "the owner can take the role away with `purser role remove`, or run `purser agent rotate`".into(),
+            format!("the owner can take the role away with `purser role remove ROLE {} --vault {}`", accounts.agent, accounts.vault),
         ),
+        // This key may have been retired because it was stolen, so nothing here advises trusting it.
         NotTheAgent => (
             format!("This key, {}, is not the policy's agent, {}", accounts.agent, policy.agent),
-            format!("the owner can make it so with `purser agent rotate {}`", accounts.agent),
+            "to finish a change of key, or to make a new one, the owner runs `purser agent rotate` on this machine".into(),
         ),
-        Paused if snapshot.vault.is_paused() => ("The vault is paused".into(), "the owner can run `purser resume`".into()),
-        Paused => ("This policy is paused".into(), format!("the owner can run `purser resume --policy {}`", accounts.policy)),
+        Paused if snapshot.vault.is_paused() => ("The vault is paused".into(), format!("the owner can run `purser resume --vault {}`", accounts.vault)),
+        Paused => ("This policy is paused".into(), format!("the owner can run {}", command("resume"))),
         PolicyExpired => (
             format!("This policy expired at {}", timestamp(limits.expires_at)),
-            "the owner can extend it with `purser policy set --expires TIME`".into(),
+            format!("the owner can extend it with {}", command("policy set --expires TIME")),
         ),
         AmountInvalid => ("The amount is zero".into(), "ask for an amount above zero".into()),
         AmountPrecision => (
@@ -62,14 +68,14 @@ pub(super) fn explain(
             "nothing is rounded: ask for a multiple".into(),
         ),
         RecipientNotApproved | OrderNotRefundable if terms.id.is_refund() && !policy.allows_refunds() => {
-            ("This policy may not refund orders".into(), "the owner can allow it with `purser policy set --refunds`".into())
+            ("This policy may not refund orders".into(), format!("the owner can allow it with {}", command("policy set --refunds")))
         }
         RecipientNotApproved => (
-            format!("\"{name}\" is not an approved recipient"),
-            "`purser recipient list` shows who is, and the owner can `purser recipient add NAME ADDRESS`".into(),
+            format!("{} is not an approved recipient", quoted(name)),
+            format!("`purser recipient list` shows who is, and the owner can run {}", command("recipient add NAME ADDRESS")),
         ),
         OrderAlreadyRefunded => ("This order was already refunded".into(), "an order is refunded at most once".into()),
-        OrderNotRefundable => (order_fault(order.as_ref()), "`purser order show` gives the order as recorded".into()),
+        OrderNotRefundable => (order_fault(order.as_ref()), "`purser order show ORDER` gives the order as recorded".into()),
         AmountExceedsOrder => {
             let paid = asset.show(order.map_or(0, |order| order.terms.paid));
             (format!("{amount} is more than the {paid} paid for this order"), format!("refund at most {paid}"))
@@ -91,7 +97,7 @@ pub(super) fn explain(
             over("this agent's lifetime limit", limits.total, policy.ring.spent),
             raise("total", room_for(policy.ring.spent)),
         ),
-        AssetUnsupported => (asset_fault(snapshot), "the owner can still run `purser withdraw`, if the issuer lets it".into()),
+        AssetUnsupported => (asset_fault(snapshot), format!("the owner can still run {}, if the issuer lets it", command("withdraw all"))),
         RecipientCannotReceive if asset.token.is_none() => {
             (format!("{name} is a program's account, not a wallet"), "ask the recipient for a wallet's address".into())
         }
@@ -100,11 +106,11 @@ pub(super) fn explain(
                 "The token account of {name}, {}, is missing, frozen, no longer theirs or closed to plain transfers",
                 accounts.destination
             ),
-            "`purser recipient add` and `purser order record` create a missing one; the rest is the recipient's to mend".into(),
+            "adding the recipient or recording the order again creates a missing one; the rest is the recipient's to mend".into(),
         ),
         InsufficientFunds => (
             format!("{amount} is more than the {} that the vault can pay out", asset.show(snapshot.funds())),
-            "the owner can run `purser deposit`".into(),
+            format!("the owner can run {}", command("deposit AMOUNT")),
         ),
         BelowRentMinimum => {
             let space = snapshot.accounts.get(&terms.recipient).map_or(0, |account| account.data().len());
@@ -120,7 +126,7 @@ pub(super) fn explain(
                 asset.show(received.saturating_add(terms.amount)),
                 asset.show(limits.approval_above)
             ),
-            "an approver runs `purser approve PROPOSAL --ticket T`; then ask again, or run `purser reconcile`".into(),
+            HOW_TO_APPROVE.into(),
         ),
         other => return Error::from(other).into(),
     };
@@ -199,37 +205,64 @@ pub(super) fn in_use(snapshot: &Snapshot, row: &Row) -> Error {
     .hint(hint)
 }
 
-pub(super) fn possible_duplicate(
-    snapshot: &Snapshot,
-    terms: &Terms,
-    paid_at: i64,
-    seconds: i64,
-) -> Refusal {
+/// For a request like an open or paid one of the journal's.
+pub(super) fn like_row(snapshot: &Snapshot, row: &Row) -> Error {
+    let state = match (row.paid, row.state) {
+        (Some(paid), _) => return like_paid(snapshot, &row.terms, paid.at, Some(&row.terms.id)),
+        (None, State::Waiting) => "already waits for approval",
+        (None, _) => "is already under way",
+    };
+    possible_duplicate(snapshot, &row.terms, state, Some(&row.terms.id))
+}
+
+pub(super) fn like_paid(snapshot: &Snapshot, terms: &Terms, at: i64, id: Option<&Id>) -> Error {
+    possible_duplicate(snapshot, terms, &format!("was already paid at {}", timestamp(at)), id)
+}
+
+fn possible_duplicate(snapshot: &Snapshot, terms: &Terms, state: &str, id: Option<&Id>) -> Error {
     let what = snapshot.policy.payment(&terms.recipient, terms.amount);
-    let reason = Error::refused(
-        "POSSIBLE_DUPLICATE",
-        format!("{what} was already paid at {}", timestamp(paid_at)),
-    )
-    .hint("if a second payment is meant, pass --again or wait");
-    Refusal { reason, retry_at: Some(paid_at + seconds) }
+    let under =
+        id.map_or_else(|| " from another machine".into(), |id| format!(" under the id \"{id}\""));
+    let error = Error::refused("POSSIBLE_DUPLICATE", format!("{what} {state}{under}"))
+        .hint("if a second payment is meant, pass --again");
+    id.into_iter().fold(error, |error, id| error.fact(DUPLICATE_OF, id))
 }
 
-pub(super) fn history_incomplete(terms: &Terms) -> Error {
+pub(super) fn id_unknown(id: &Id) -> Error {
+    history_incomplete(&format!("the id \"{id}\" was"))
+}
+
+pub(super) fn history_incomplete(subject: &str) -> Error {
     let message = format!(
-        "This node's history is too short to show whether the id \"{}\" was paid before",
-        terms.id
+        "This node's history is too short, has a gap or is not all read yet, so nothing shows whether {subject} paid before"
     );
-    Error::refused("HISTORY_INCOMPLETE", message)
-        .hint("use a --url with full history, or pass --new if the id was never used")
+    Error::refused("HISTORY_INCOMPLETE", message).hint(
+        "run `purser reconcile`, which reads all of it, or use a --url with full history. Pass --new if the id was never used",
+    )
 }
 
-pub(super) fn float_empty(agent: &Pubkey, float: u64, needed: u64) -> Error {
+pub(super) fn approved() -> Error {
+    Error::refused("APPROVED", "The payment has been approved, and is not paid yet")
+        .hint("ask again, or run `purser reconcile`")
+}
+
+pub(super) fn approval_ended() -> Error {
+    Error::ruled(
+        ApprovalRequired,
+        "The payment's approval expired or was revoked before it was paid",
+    )
+    .hint(HOW_TO_APPROVE)
+}
+
+pub(super) fn float_empty(agent: &Pubkey, policy: &Pubkey, float: u64, needed: u64) -> Error {
     let (float, needed) = (Asset::sol().show(float), Asset::sol().show(needed));
     Error::refused(
         "FLOAT_EMPTY",
         format!("The agent holds {float} and needs {needed} for its fee and rent"),
     )
-    .hint(format!("send SOL to {agent}, for instance with `purser deposit 0.02 --float`"))
+    .hint(format!(
+        "send SOL to {agent}, for instance with `purser deposit 0.02 --float --policy {policy}`"
+    ))
 }
 
 pub(super) fn superseded() -> Error {

@@ -4,9 +4,13 @@
 //! draft ─▶ search ─▶ vet, reserve ─▶ show, confirm ─▶ guard, sign ─▶ record ─▶ send ─▶ settle
 //! ```
 
+mod approved;
 mod batch;
+mod clock;
 mod draft;
+mod duplicates;
 mod explain;
+mod forgotten;
 mod guard;
 mod journal;
 mod outlook;
@@ -14,11 +18,11 @@ mod proposal;
 mod receipt;
 mod recover;
 mod report;
+mod run_id;
 mod search;
 mod send;
 mod settle;
 mod terms;
-mod twins;
 mod vet;
 
 pub use batch::{Batch, BatchRow};
@@ -33,14 +37,15 @@ pub use terms::{Id, reference};
 
 use crate::chain::{Chain, Snapshot};
 use crate::{Keypair, Pubkey, Result};
+use clock::ChainClock;
 use draft::Draft;
+use duplicates::DuplicateCheck;
 use guard::Guard;
 use journal::{Row, State};
 use receipt::Refusal;
 use std::time::Duration;
 use terms::Terms;
 use tokio::time::Instant;
-use twins::Twins;
 use vet::{Keep, Vetted};
 
 /// How long a reservation waits for a person's answer. A later yes is checked afresh.
@@ -53,19 +58,23 @@ pub struct Agent {
     chain: Chain,
     guard: Guard,
     journal: Journal,
+    clock: ChainClock,
 }
 
 /// How to make a payment.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// The caller's name for the payment. One id pays at most once.
+    /// The caller's name for the payment, or for a batch's run. One id pays at most once.
     pub id: Option<String>,
-    /// A second payment like a recent one is meant.
+    /// A second payment like a recent one is meant. A batch takes a new `id` instead.
     pub again: bool,
     /// The caller vouches that the id was never paid, where the node's history cannot show it.
     pub new: bool,
-    /// The id may have been made up for a retry, so like payments are looked for all the same.
+    /// The id may have been made up for a retry, so a new one is refused if its payment is like an open
+    /// or recent one, unless `again` is set.
     pub distrust_id: bool,
+    /// The name of the file that a batch came from, by which a run with no `id` is known again.
+    pub batch_file: Option<String>,
     /// Only check: reserve, record and send nothing.
     pub dry_run: bool,
     /// How long to wait, a person's answer aside, before calling the payment pending.
@@ -96,6 +105,7 @@ impl Default for Options {
             again: false,
             new: false,
             distrust_id: false,
+            batch_file: None,
             dry_run: false,
             timeout: Duration::from_secs(120),
         }
@@ -106,7 +116,7 @@ impl Agent {
     /// An agent for the policy that the journal was opened for.
     pub fn new(chain: Chain, key: Keypair, journal: Journal) -> Result<Self> {
         chain.expect_genesis(journal.setup.genesis)?;
-        Ok(Self { chain, guard: Guard::new(key), journal })
+        Ok(Self { chain, guard: Guard::new(key), journal, clock: ChainClock::default() })
     }
 
     pub fn address(&self) -> Pubkey {
@@ -140,7 +150,7 @@ impl Agent {
         let keep = if options.dry_run { Keep::Nothing } else { Keep::Reservations(seconds) };
         let check = async {
             let (mut draft, earlier) = self.draft(ask, options).await?;
-            self.journal.read(|records| draft.adopt_twin(records))?;
+            self.journal.read(|records| draft.join_open_payment(records))?;
             let mut drafts = [draft];
             self.settle_abandoned(&drafts, keep, deadline).await?;
             let vetted = self.vet(&mut drafts, &earlier, keep).await?;
@@ -178,21 +188,22 @@ impl Agent {
         let stated = intent.as_ref().and_then(|intent| intent.id.as_deref());
         let id = match ask {
             Ask::Refund { order, .. } => Id::of_order(self.journal.vault(), order).ok(),
-            _ => stated.or(options.id.as_deref()).and_then(|id| self.journal.resolve(id).ok()),
+            _ => stated.or(options.id.as_deref()).and_then(|id| Id::new(id).ok()),
         };
-        let twins = Twins::of(options, id.is_some());
+        let check = DuplicateCheck::of(options, id.is_some());
         move |row| {
-            let is_twin = intent.as_ref().is_some_and(|intent| twins::resembles(intent, row));
-            id.as_ref() == Some(&row.terms.id) || (is_twin && twins.claim(row))
+            let is_like = intent.as_ref().is_some_and(|intent| duplicates::resembles(intent, row));
+            id.as_ref() == Some(&row.terms.id) || (is_like && check.claims(row))
         }
     }
 
     /// Reads the policy from a node that has seen this journal's latest payment.
     async fn snapshot(&self, extra: &[Pubkey]) -> Result<Snapshot> {
         self.chain.raise_floor(self.journal.read(|records| records.floor())?);
-        self.chain
-            .snapshot(&self.journal.setup.target(), &[&[self.address()], extra].concat())
-            .await
+        let accounts = [&[self.address()], extra].concat();
+        let snapshot = self.chain.snapshot(&self.journal.setup.target(), &accounts).await?;
+        self.clock.set(snapshot.now());
+        Ok(snapshot)
     }
 
     fn route<'a>(&'a self, snapshot: &'a Snapshot) -> Route<'a> {

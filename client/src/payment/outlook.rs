@@ -1,10 +1,10 @@
-//! Judging payments on a ledger that counts every reserved one as made: the id, its twins, the
-//! program's `decide`, the float.
+//! Judging payments on a ledger that counts every reserved one as made: the id, its duplicates,
+//! the program's `decide`, the float.
 
+use super::duplicates::DuplicateCheck;
 use super::explain::{self, explain};
 use super::journal::{Checked, Records, Row, State};
 use super::search::Past;
-use super::twins::Twins;
 use super::{Draft, Refusal, Route, Spend};
 use crate::chain::{Quote, Snapshot};
 use purser::errors::PurserError;
@@ -74,12 +74,17 @@ impl<'a> Judge<'a> {
     }
 
     /// `current` is the journal's open or paid try at the draft's id, or its own if that was cancelled.
-    pub fn verdict(&mut self, draft: &Draft, current: Option<Row>) -> Verdict {
+    pub fn verdict(
+        &mut self,
+        records: &Records,
+        draft: &Draft,
+        current: Option<Row>,
+    ) -> rusqlite::Result<Verdict> {
         let (row, spend) = match self.by_id(draft, current) {
             ById::Settled(row) => (row, None),
-            ById::Free(row) => self.by_rules(draft, row),
+            ById::Free(row) => self.by_rules(records, draft, row)?,
         };
-        Verdict { row, spend, remaining: self.outlook.future.budget().remaining }
+        Ok(Verdict { row, spend, remaining: self.outlook.future.budget().remaining })
     }
 
     /// The id comes before every rule, so that nothing paid or in flight is ever called refused.
@@ -89,7 +94,7 @@ impl<'a> Judge<'a> {
         let (row, other) = match current {
             Some(row) if terms.are(&row.terms.recipient, row.terms.amount) => (row, None),
             other => {
-                let again = draft.twins == Twins::Meant;
+                let again = draft.duplicates == DuplicateCheck::NoIdAgain;
                 (Row { again, ..Row::proposed(terms, &future.asset) }, other)
             }
         };
@@ -99,18 +104,25 @@ impl<'a> Judge<'a> {
             _ if matches!(row.state, State::Submitted | State::Declined) => row,
             // An order's own status keeps a refund from being paid twice.
             (Past::Unknown, None) if !terms.id.is_refund() => {
-                row.refused(explain::history_incomplete(terms))
+                draft.stop(row, explain::id_unknown(&terms.id).into())
             }
             _ => return ById::Free(row),
         })
     }
 
-    fn by_rules(&mut self, draft: &Draft, row: Row) -> (Row, Option<Spend>) {
+    fn by_rules(
+        &mut self,
+        records: &Records,
+        draft: &Draft,
+        row: Row,
+    ) -> rusqlite::Result<(Row, Option<Spend>)> {
         let row = Row { checked: Some(self.checked), ..row };
-        // A try that is open has been through this, and its twins since then have joined it.
-        let is_new = row.state == State::Proposed;
-        let duplicate = is_new.then(|| draft.possible_duplicate(&self.outlook.future)).flatten();
-        match duplicate.map_or_else(|| self.allow(draft), Err) {
+        // A try that is open has been through this.
+        let duplicate = match row.state {
+            State::Proposed => draft.possible_duplicate(records, &self.outlook.future)?,
+            _ => None,
+        };
+        Ok(match duplicate.map_or_else(|| self.allow(draft), Err) {
             Ok(spend) => {
                 let terms = &draft.terms;
                 self.outlook.future.assume(terms.id.key, terms.recipient, terms.amount);
@@ -118,8 +130,8 @@ impl<'a> Judge<'a> {
                 let approved = spend.approved;
                 (Row { state: State::Reserved, approved, refusal: None, ..row }, Some(spend))
             }
-            Err(refusal) => (row.refused(refusal), None),
-        }
+            Err(refusal) => (draft.stop(row, refusal), None),
+        })
     }
 
     fn allow(&self, draft: &Draft) -> Result<Spend, Refusal> {
@@ -145,9 +157,21 @@ impl<'a> Judge<'a> {
             self.quote.price_within(self.route.chain.node().max_priority_fee, spend.compute_units);
         let needed = spend.fee().saturating_add(future.accounts.moment.rent(0));
         if self.float < needed {
-            return Err(explain::float_empty(&self.route.agent, self.float, needed).into());
+            return Err(explain::float_empty(
+                &self.route.agent,
+                &self.route.policy,
+                self.float,
+                needed,
+            )
+            .into());
         }
         Ok(spend)
+    }
+}
+
+impl Draft {
+    fn stop(&self, row: Row, refusal: Refusal) -> Row {
+        if self.is_unattended { row.held_up(refusal) } else { row.refused(refusal) }
     }
 }
 

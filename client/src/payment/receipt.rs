@@ -1,7 +1,7 @@
 //! What became of a payment, in the form that the CLI and the MCP server give.
 
 use super::journal::{Row, State};
-use super::{Proposal, Terms};
+use super::{Proposal, Terms, explain};
 use crate::chain::{Asset, timestamp};
 use crate::{Error, Pubkey};
 use schemars::JsonSchema;
@@ -23,7 +23,7 @@ pub enum Status {
     Refused,
     /// Nobody said yes.
     Declined,
-    /// It waits for an approver.
+    /// It waits for an approver or, once it has `approved_by`, to be asked for again.
     NeedsApproval,
     /// It may have landed, or still may. Asking again under the same id is safe.
     Pending,
@@ -53,8 +53,14 @@ pub struct Receipt {
     pub hint: Option<String>,
     /// When the same request would no longer be refused for this reason.
     pub retry_at: Option<String>,
+    /// The id of the earlier payment that this one may repeat, if that was asked for on this machine.
+    pub duplicate_of: Option<String>,
     /// The line to give to an approver.
     pub proposal: Option<String>,
+    /// Who has approved a payment that is not paid yet.
+    pub approved_by: Option<String>,
+    /// When that approval ends.
+    pub approved_until: Option<String>,
 }
 
 /// Why a payment was not made.
@@ -67,6 +73,15 @@ pub(super) struct Refusal {
 impl From<Error> for Refusal {
     fn from(reason: Error) -> Self {
         Self { reason, retry_at: None }
+    }
+}
+
+impl Refusal {
+    /// Whether its cause may end, by itself or by the owner's hand, with the payment as it is.
+    pub fn can_pass(&self) -> bool {
+        let causes =
+            ["PAUSED", "NOT_THE_AGENT", "INSUFFICIENT_FUNDS", "FLOAT_EMPTY", "HISTORY_INCOMPLETE"];
+        self.retry_at.is_some() || causes.contains(&&*self.reason.code)
     }
 }
 
@@ -103,7 +118,10 @@ impl Receipt {
             message: None,
             hint: None,
             retry_at: None,
+            duplicate_of: None,
             proposal: None,
+            approved_by: None,
+            approved_until: None,
         }
     }
 
@@ -156,6 +174,7 @@ impl Receipt {
             code: Some(reason.code.to_string()),
             message: Some(reason.message.clone()),
             hint: reason.hint.clone(),
+            duplicate_of: reason.facts.get(explain::DUPLICATE_OF).cloned(),
             ..self
         }
     }

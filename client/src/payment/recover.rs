@@ -7,7 +7,6 @@ use super::vet::{Keep, expire_reservations};
 use super::{Agent, Draft, Id, Receipt, Terms, explain};
 use crate::chain::Snapshot;
 use crate::{Error, ErrorKind, Result};
-use purser::state::Approval;
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
@@ -18,11 +17,11 @@ const RESERVATION_POLL: Duration = Duration::from_millis(250);
 impl Agent {
     /// Where a payment stands, by the journal and the chain. Nothing is sent.
     pub async fn status(&self, id: &str) -> Result<Receipt> {
-        let id = self.journal.resolve(id)?;
+        let id = Id::parse(self.journal.vault(), id)?;
         let row = self.journal.read(|records| {
             records.current(&id.key)?.map_or_else(|| records.latest(&id.key), |row| Ok(Some(row)))
         })?;
-        let snapshot = match self.snapshot(&[]).await {
+        let snapshot = match self.snapshot_with_approvals(row.as_slice()).await {
             Ok(snapshot) => snapshot,
             Err(error) => return self.in_flight_despite(error, |row| row.terms.id == id),
         };
@@ -32,7 +31,7 @@ impl Agent {
                 let trouble = self.settle(&mut rows, Look::Thorough).await.err();
                 self.unsettled_because(&rows[0], trouble.as_ref())
             }
-            row => self.journal.receipt(&self.by_the_chain(id, row, &snapshot).await?),
+            row => self.receipt_at(&self.by_the_chain(id, row, &snapshot).await?, &snapshot),
         };
         let remaining = self.with_holds(&snapshot)?.budget().remaining;
         Ok(Receipt { remaining: Some(snapshot.asset.decimal(remaining)), ..receipt })
@@ -40,6 +39,8 @@ impl Agent {
 
     /// Settles every payment that was reserved or sent, waiting up to `timeout` for each to land or
     /// expire, and pays those that have been approved. Gives a receipt for each payment that was open.
+    ///
+    /// It also reads what history the journal lacks, as [`Self::read_history`] does.
     pub async fn reconcile(&self, timeout: Duration) -> Result<Vec<Receipt>> {
         let deadline = super::deadline(timeout);
         self.within(deadline, self.chain.check_cluster()).await?;
@@ -53,6 +54,8 @@ impl Agent {
         rows.retain(|row| row.state != State::Waiting);
         let mut receipts: Vec<_> =
             rows.iter().map(|row| self.unsettled_because(row, trouble.as_ref())).collect();
+        // A payment that needs the history and lacks it says so itself.
+        self.within(deadline, self.read_history(timeout)).await.ok();
         match self.complete_approved(timeout).await {
             Ok(completed) => receipts.extend(completed),
             Err(error) if receipts.is_empty() => return Err(error),
@@ -61,57 +64,9 @@ impl Agent {
         Ok(receipts)
     }
 
-    /// Pays each waiting payment that has a live approval, and gives a receipt for every waiting one.
-    ///
-    /// One that merely no longer needs an approval is left, because nobody has said yes to it.
-    pub async fn complete_approved(&self, timeout: Duration) -> Result<Vec<Receipt>> {
-        let waiting = self.journal.read(|records| records.in_state(State::Waiting))?;
-        if waiting.is_empty() {
-            return Ok(Vec::new());
-        }
-        let address = |row: &Row| {
-            Approval::address(
-                &self.chain.program_id(),
-                &self.journal.setup.policy,
-                &row.terms.id.key,
-            )
-        };
-        let snapshot = self.snapshot(&waiting.iter().map(address).collect::<Vec<_>>()).await?;
-        let is_approved = |row: &Row| {
-            let approval = snapshot.accounts.decode::<Approval>(&address(row)).ok().flatten();
-            approval.is_some_and(|approval| {
-                row.terms.are(&approval.recipient, approval.amount)
-                    && approval.is_live(&snapshot.vault, snapshot.now())
-            })
-        };
-        let mut drafts: Vec<_> = waiting.iter().map(|row| Draft::of(row, &snapshot)).collect();
-        self.search(&snapshot, &mut drafts).await?;
-
-        let (mut due, mut receipts) = (Vec::new(), Vec::new());
-        self.journal.write(|records| {
-            for (row, draft) in waiting.iter().zip(drafts) {
-                // So that a long wait never needs more history than has passed since the last look.
-                if let Past::Unpaid(checked) = draft.past {
-                    records.advance(row, checked)?;
-                }
-                // Another machine may have paid it, which used its approval up.
-                if is_approved(row) || matches!(draft.past, Past::Paid(_)) {
-                    due.push(draft);
-                } else {
-                    receipts.push(self.journal.receipt(row));
-                }
-            }
-            Ok(())
-        })?;
-        if !due.is_empty() {
-            receipts.splice(..0, self.send(due, &snapshot, None, super::deadline(timeout)).await?);
-        }
-        Ok(receipts)
-    }
-
     /// Drops a payment that waits for an approver or a yes. One that was signed cannot be dropped.
     pub fn cancel(&self, id: &str) -> Result<Receipt> {
-        let id = self.journal.resolve(id)?;
+        let id = Id::parse(self.journal.vault(), id)?;
         let row = self.journal.write(|records| {
             let Some(row) = records.current(&id.key)? else { return Ok(None) };
             if !matches!(row.state, State::Waiting | State::Reserved) {
@@ -133,8 +88,7 @@ impl Agent {
         let mut rows = self.journal.read(|records| {
             let mut rows = records.in_state(State::Submitted)?;
             rows.retain(|row| {
-                row.held_until <= records.now
-                    && !matches!(except, [own] if own.terms.id == row.terms.id)
+                !records.is_held(row) && !matches!(except, [own] if own.terms.id == row.terms.id)
             });
             Ok(rows)
         })?;
@@ -192,13 +146,16 @@ impl Agent {
                 let terms = Terms { recipient: paid.recipient, amount: paid.amount, name, ..terms };
                 Ok(Row::proposed(&terms, &snapshot.asset).paid(paid))
             }
-            (Past::Unknown, _) => {
-                Err(Error { kind: ErrorKind::Failed, ..explain::history_incomplete(&terms) }
-                    .hint("use a --url with full history"))
+            (Past::Unknown, _) => Err(Error {
+                kind: ErrorKind::Failed,
+                ..explain::id_unknown(&terms.id)
             }
+            .hint(
+                "run `purser reconcile`, which reads all of it, or use a --url with full history",
+            )),
             (Past::Unpaid(_), Some(row))
                 if row.state == State::Reserved
-                    && row.held_until <= chrono::Utc::now().timestamp() =>
+                    && !self.journal.read(|records| Ok(records.is_held(&row)))? =>
             {
                 Ok(row.expired(explain::never_signed()))
             }

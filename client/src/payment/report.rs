@@ -26,7 +26,7 @@ pub struct PolicyReport {
     /// Paid or in flight in the last 24 hours.
     pub spent: String,
     pub payments_left: u64,
-    /// When the oldest payment stops counting.
+    /// When more becomes free, as the oldest payment stops counting. Null if nothing will.
     pub frees_at: Option<String>,
     pub per_tx: String,
     pub daily: String,

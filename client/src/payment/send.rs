@@ -89,16 +89,19 @@ impl Agent {
             None
         };
 
-        let outcome = |(((row, part), verdict), draft): (((&Row, Part), &Verdict), &Draft)| {
+        let outcome = |((row, part), verdict): ((&Row, Part), &Verdict)| {
             let remaining = vetted.snapshot.asset.decimal(recounted.unwrap_or(verdict.remaining));
-            let receipt = self.unsettled_because(row, trouble.as_ref());
+            let receipt = match row.state {
+                State::Waiting => self.receipt_at(row, &vetted.snapshot),
+                _ => self.unsettled_because(row, trouble.as_ref()),
+            };
             let receipt = if part.paid(row) { receipt } else { receipt.not_by_this_call() };
             Outcome {
-                receipt: draft.annotate(Receipt { remaining: Some(remaining), ..receipt }),
+                receipt: Receipt { remaining: Some(remaining), ..receipt },
                 needs_another_round: part.needs_another_round(row),
             }
         };
-        Ok(rows.iter().zip(parts).zip(&vetted.verdicts).zip(&*drafts).map(outcome).collect())
+        Ok(rows.iter().zip(parts).zip(&vetted.verdicts).map(outcome).collect())
     }
 
     /// Builds each message afresh and has the guard compare it with what was shown.

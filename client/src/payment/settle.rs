@@ -101,25 +101,36 @@ impl Agent {
 
     /// Settles rows whose own signature succeeded, each in the slot given.
     async fn settle_as_paid(&self, succeeded: Vec<(&mut Row, u64)>, look: Look) -> Result<()> {
-        // A quick look sees a payment as it lands. A thorough one may come days later.
-        let snapshot = match look {
-            Look::Thorough if !succeeded.is_empty() => self.snapshot(&[]).await.ok(),
-            _ => None,
-        };
+        if succeeded.is_empty() {
+            return Ok(());
+        }
+        // A quick look that follows a read of the chain sees a payment as it lands. Others may come days later.
+        let now = self.clock.now().filter(|_| look == Look::Quick);
+        let snapshot = if now.is_none() { self.snapshot(&[]).await.ok() } else { None };
         let ledger = snapshot.as_ref().map(|snapshot| snapshot.policy.read().ledger);
         let mut settled = Vec::new();
         for (row, slot) in succeeded {
             let entry = ledger.and_then(|ledger| ledger.find(&row.terms.id.key));
+            let at = match entry.map(|entry| entry.paid_at).or(now) {
+                Some(at) => at,
+                None => self.time_of(slot).await,
+            };
             *row = row.clone().paid(Paid {
                 recipient: row.terms.recipient,
                 amount: row.terms.amount,
-                at: entry.map_or_else(|| chrono::Utc::now().timestamp(), |entry| entry.paid_at),
+                at,
                 slot,
                 signature: row.signed.as_ref().map(|signed| signed.signature),
             });
             settled.push(row);
         }
         self.conclude(settled)
+    }
+
+    /// A payment that has landed is called paid even through a node that will give no time for it.
+    async fn time_of(&self, slot: u64) -> i64 {
+        let time = self.chain.block_time(slot).await.ok().flatten();
+        time.or(self.clock.now()).unwrap_or_else(|| chrono::Utc::now().timestamp())
     }
 
     /// Settles rows whose own signature has not succeeded. The id may be paid all the same, so none
@@ -149,7 +160,7 @@ impl Agent {
                 }
                 (Past::Unpaid(_), None) => continue,
                 (Past::Unknown, _) => {
-                    trouble = Err(explain::history_incomplete(&draft.terms));
+                    trouble = Err(explain::id_unknown(&draft.terms.id));
                     continue;
                 }
             };
@@ -166,7 +177,8 @@ impl Agent {
             (Some(error), _) => {
                 let spend = draft.bare_spend();
                 let accounts = self.route(snapshot).accounts(&spend, draft.destination.0);
-                row.refused(explain(error, snapshot, &draft.terms, &accounts, &spend.request, 0))
+                let refusal = explain(error, snapshot, &draft.terms, &accounts, &spend.request, 0);
+                if row.approved { row.held_up(refusal) } else { row.refused(refusal) }
             }
             (None, Some(error)) => row.refused(Error { kind: ErrorKind::Refused, ..error }),
         }

@@ -42,9 +42,13 @@ impl Id {
             ))
             .hint("choose another id"));
         }
+        Ok(Self::parse_row(&text).unwrap_or_else(|| Self::hashed(text)))
+    }
+
+    pub(super) fn hashed(text: String) -> Self {
         // A spreadsheet saves 0071 as 71.
         let plain = if is_digits(&text) { text.trim_start_matches('0') } else { &text };
-        Ok(Self { key: key(&[b"purser:id:", plain.as_bytes()]), text })
+        Self { key: key(&[b"purser:id:", plain.as_bytes()]), text }
     }
 
     /// The id of an order and of its refund. The vault salts it, so that order 1001 differs by shop.
@@ -66,9 +70,9 @@ impl Id {
             .map_or_else(|| Self::new(text), |number| Self::of_order(vault, number))
     }
 
-    pub(super) fn generate() -> Result<Self> {
+    pub(super) fn generate() -> Self {
         let random = hex::encode(rand::random::<[u8; GENERATED_BYTES]>());
-        Self::new(&format!("{GENERATED_PREFIX}{random}"))
+        Self::hashed(format!("{GENERATED_PREFIX}{random}"))
     }
 
     pub(super) fn is_generated(&self) -> bool {

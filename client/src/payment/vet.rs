@@ -76,12 +76,9 @@ impl Agent {
                     ..Receipt::new(Status::WouldPay, &terms, &snapshot.asset, self.journal.vault())
                 }
             }
-            _ => self.journal.receipt(&verdict.row).not_by_this_call(),
+            _ => self.receipt_at(&verdict.row, snapshot).not_by_this_call(),
         };
-        draft.annotate(Receipt {
-            remaining: Some(snapshot.asset.decimal(verdict.remaining)),
-            ..receipt
-        })
+        Receipt { remaining: Some(snapshot.asset.decimal(verdict.remaining)), ..receipt }
     }
 
     /// The destinations, orders and approvals that the drafts depend on.
@@ -121,7 +118,7 @@ impl Agent {
             expire_reservations(records)?;
         }
         // Again, now that no other process can add one.
-        drafts.iter_mut().try_for_each(|draft| draft.adopt_twin(records))?;
+        drafts.iter_mut().try_for_each(|draft| draft.join_open_payment(records))?;
         let own: HashSet<_> = drafts.iter().map(|draft| draft.terms.id.key).collect();
         let is_retaken =
             |row: &Row| row.state == State::Reserved && own.contains(&row.terms.id.key);
@@ -129,9 +126,6 @@ impl Agent {
         let mut judge = Judge::new(outlook, snapshot, self.route(snapshot), quote);
 
         let judge_one = |draft: &mut Draft| {
-            if let Some(alias) = draft.asked_as.as_ref().filter(|_| keep != Keep::Nothing) {
-                records.set_alias(&alias.key, &draft.terms.id.key)?;
-            }
             let mut current = records.current(&draft.terms.id.key)?;
             if current.is_none() && draft.row.is_some() && !matches!(draft.past, Past::Paid(_)) {
                 current =
@@ -143,7 +137,7 @@ impl Agent {
                 records.save(&mut old.refused(explain::superseded()))?;
             }
             let before = current.as_ref().map(|row| row.state);
-            let mut verdict = judge.verdict(draft, current);
+            let mut verdict = judge.verdict(records, draft, current)?;
             keep.save(records, &mut verdict.row, before)?;
             draft.row = verdict.row.number;
             Ok(verdict)
@@ -181,6 +175,6 @@ fn is_superseded(row: &Row, draft: &Draft) -> bool {
 /// Ends the reservations whose time has run out.
 pub(super) fn expire_reservations(records: &Records) -> rusqlite::Result<()> {
     let mut dead = records.in_state(State::Reserved)?;
-    dead.retain(|row| row.held_until <= records.now);
+    dead.retain(|row| !records.is_held(row));
     dead.into_iter().try_for_each(|row| records.save(&mut row.expired(explain::never_signed())))
 }

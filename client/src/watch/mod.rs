@@ -52,8 +52,8 @@ impl<'a> Watcher<'a> {
     /// Saves what has happened since the last look, and pays what has been approved. `progress`
     /// hears how many transactions of how many have been fetched.
     pub async fn look(&mut self, progress: impl Fn(usize, usize)) -> Result<()> {
-        self.follow(&progress).await?;
-        if self.complete_approved().await? {
+        let now = self.follow(&progress).await?;
+        if self.complete_approved(now).await? {
             self.follow(&progress).await?;
         }
         Ok(())
@@ -69,7 +69,8 @@ impl<'a> Watcher<'a> {
         self.outbox.acknowledge(event)
     }
 
-    async fn follow(&mut self, progress: &impl Fn(usize, usize)) -> Result<()> {
+    /// Gives the chain's time.
+    async fn follow(&mut self, progress: &impl Fn(usize, usize)) -> Result<i64> {
         let books = self.bookkeeper.update(progress).await?;
         let deployment = self.chain.deployment().await?;
         let (accounts, earlier) = (&books.fleet.accounts, self.outbox.memory()?);
@@ -96,7 +97,7 @@ impl<'a> Watcher<'a> {
 
         let shortages = shortages.iter().map(Shortage::key).collect();
         let memory = Some(Memory { from_slot, shortages, deployment });
-        self.outbox.add(&events, memory.as_ref().filter(|_| memory != earlier))
+        self.outbox.add(&events, memory.as_ref().filter(|_| memory != earlier)).map(|()| now)
     }
 
     fn first_slot(&self, books: &Books, earlier: Option<&Memory>) -> u64 {
@@ -123,13 +124,12 @@ impl<'a> Watcher<'a> {
     }
 
     /// Announces this profile's proposals and pays those that are approved. Says whether any was paid.
-    async fn complete_approved(&mut self) -> Result<bool> {
+    async fn complete_approved(&mut self, now: i64) -> Result<bool> {
         let is_own = self.home.config()?.setup.is_some_and(|setup| setup.vault == self.vault);
         if !is_own || !self.home.journal_path().exists() {
             return Ok(false);
         }
-        let (vault, now) = (self.vault, chrono::Utc::now().timestamp());
-        let journal = self.home.journal()?;
+        let (vault, journal) = (self.vault, self.home.journal()?);
         let (waiting, in_flight) = (journal.proposals()?, journal.is_completing()?);
         let events = waiting.iter().filter_map(|receipt| Event::of_receipt(&vault, receipt, now));
         self.outbox.add(&events.collect::<Vec<_>>(), None)?;

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod advice;
 mod bad_input;
 mod books;
 mod faults;
@@ -10,8 +11,10 @@ mod misdirection;
 mod multisig;
 mod owning;
 mod paying;
+mod prompt;
 mod released;
 mod setup;
 mod shop;
 mod showcase;
+mod streams;
 mod tokens;

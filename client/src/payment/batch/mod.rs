@@ -1,5 +1,7 @@
 //! Many payments from one file: checked whole, paid concurrently, and safe to run again.
 
+mod format_1;
+mod matching;
 mod rows;
 mod runs;
 
@@ -29,22 +31,33 @@ pub struct Batch<'a> {
     payable: Vec<(usize, Draft)>,
     /// The places of the rows that only this check has set waiting for approval.
     proposed: Vec<usize>,
-    /// The runs that `again` started, now or before, and that have rows left.
-    runs: Vec<Run>,
+    /// That of the rows without ids, if there are any.
+    run: Option<Run>,
     receipts: Vec<Receipt>,
     timeout: Duration,
 }
 
 impl Agent {
     /// Checks every row. A row that could never be paid as written fails the whole batch; one that
-    /// a limit refuses is only left out. With `options.again`, rows without an id start a new run.
+    /// a limit refuses is only left out.
+    ///
+    /// The rows without ids are a run, which `options.id` names: a new name pays them all, and an old
+    /// one what is missing. With no name, a batch that may be an earlier run is refused.
     pub async fn plan_batch(&self, rows: &[BatchRow], options: &Options) -> Result<Batch<'_>> {
+        if options.again {
+            return Err(Error::usage("A batch takes no --again, since running it twice cannot be told from meaning it twice")
+                .hint("name the run, as in --id 2030-05: a new name pays every row, and an old one only what is missing"));
+        }
         let earlier = self.snapshot(&[]).await?;
         let payees = Payees::new(self.journal.read(|records| records.payees())?);
-        let (mut drafts, mut runs) = rows::draft(rows, &earlier, &payees, options)?;
+        let (mut drafts, unnamed) = rows::draft(rows, &earlier, &payees, options)?;
         let keep = if options.dry_run { Keep::Nothing } else { Keep::Outcomes };
         self.settle_abandoned(&[], keep, deadline(options.timeout)).await?;
-        self.number_runs(&mut drafts, &mut runs, &earlier, options).await?;
+        let run = match unnamed.is_empty() {
+            true => None,
+            false => Some(self.choose_run(&unnamed, &mut drafts, &earlier, options).await?),
+        };
+        rows::refuse_repeated_ids(rows, &drafts)?;
 
         let waiting = self.journal.read(|records| records.in_state(State::Waiting))?;
         let waiting: HashSet<_> = waiting.into_iter().map(|row| row.number).collect();
@@ -69,13 +82,12 @@ impl Agent {
                 proposed.push(place);
             }
         }
-        runs.retain(|run| options.again || run.unfinished);
         Ok(Batch {
             agent: self,
             snapshot: vetted.snapshot,
             payable,
             proposed,
-            runs,
+            run,
             receipts,
             timeout: options.timeout,
         })
@@ -99,9 +111,14 @@ impl Batch<'_> {
         Amount::from_base_units(amounts.fold(0, u64::saturating_add), self.asset().decimals)
     }
 
-    /// Whether it continues a run that `again` started, and so starts no new one for those rows.
+    /// The id that goes on with this run of the rows without ids, on any machine.
+    pub fn run(&self) -> Option<&str> {
+        self.run.as_ref().map(|run| &*run.file.name)
+    }
+
+    /// Whether some of that run was paid or asked for before.
     pub fn continues_a_run(&self) -> bool {
-        self.runs.iter().any(|run| run.unfinished)
+        self.run.as_ref().is_some_and(|run| run.is_continued)
     }
 
     pub fn asset(&self) -> &Asset {
@@ -121,7 +138,12 @@ impl Batch<'_> {
 
     /// Sends the rows that were shown, telling `progress` how many are done, and gives every row's receipt.
     pub async fn pay(mut self, progress: impl Fn(usize)) -> Result<Vec<Receipt>> {
-        self.mark_runs(true)?;
+        // A file of which every row is refused can be corrected without ado.
+        if let Some(run) = &self.run
+            && self.receipts.iter().any(|receipt| receipt.status != Status::Refused)
+        {
+            self.agent.journal.write(|records| run.begin(records))??;
+        }
         let mut failure: Option<Error> = None;
         for (index, wave) in self.payable.chunks(WAVE).enumerate() {
             let (places, drafts): (Vec<usize>, Vec<Draft>) = wave.iter().cloned().unzip();
@@ -146,13 +168,6 @@ impl Batch<'_> {
             }
             progress(index * WAVE + wave.len());
         }
-        // A run that stays marked as unfinished is only ever continued, which is the safe side.
-        let is_paid = |run: &Run| {
-            matches!(self.receipts[run.place].status, Status::Paid | Status::AlreadyPaid)
-        };
-        if self.runs.iter().all(is_paid) {
-            self.mark_runs(false).ok();
-        }
         Ok(self.receipts)
     }
 
@@ -166,12 +181,6 @@ impl Batch<'_> {
             });
             progress(paid.unwrap_or_default());
         }
-    }
-
-    fn mark_runs(&self, unfinished: bool) -> Result<()> {
-        self.agent.journal.write(|records| {
-            self.runs.iter().try_for_each(|run| records.set_run(&run.stem, run.number, unfinished))
-        })
     }
 }
 

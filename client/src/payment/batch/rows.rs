@@ -1,15 +1,15 @@
 //! A batch file's rows, and the drafts that they become.
 
-use super::Run;
 use crate::chain::Snapshot;
 use crate::intent::Intent;
-use crate::payment::draft::{Origin, base_units, find_recipient};
+use crate::payment::draft::{Origin, base_units, find_recipient, refuse_secrets};
 use crate::payment::journal::Row;
 use crate::payment::{Draft, Id, Options, Terms};
 use crate::sheet::{Column, Sheet};
-use crate::text::fold;
+use crate::text::{fold, quoted};
 use crate::{Error, Pubkey, Result};
 use purser::errors::PurserError;
+use solana_program::hash::hashv;
 use std::collections::{HashMap, hash_map::Entry};
 use std::path::Path;
 
@@ -28,15 +28,35 @@ pub struct BatchRow {
     pub intent: Intent,
 }
 
-/// The addresses that each name led to when it was paid, which the list may no longer say.
-pub(super) struct Payees(HashMap<String, Vec<Pubkey>>);
+/// A row with no id of its own.
+pub(super) struct Unnamed {
+    /// In the batch.
+    pub place: usize,
+    pub line: u64,
+    pub name: String,
+    pub recipient: Pubkey,
+    pub amount: u64,
+}
+
+/// The address that each name led to when it was paid, which the list may no longer say.
+pub(super) struct Payees(HashMap<String, Pubkey>);
 
 /// Whom a row's recipient cell names.
 struct Payee {
     name: String,
     address: Pubkey,
     destination: (Pubkey, u8),
-    former_addresses: Vec<Pubkey>,
+}
+
+impl Unnamed {
+    /// The note is left out, so that correcting one changes nothing.
+    pub fn digest(&self) -> [u8; 32] {
+        hashv(&[self.recipient.as_ref(), &self.amount.to_le_bytes()]).to_bytes()
+    }
+
+    pub fn hash(&self) -> [u8; 8] {
+        bytemuck::cast::<_, [_; 4]>(self.digest())[0]
+    }
 }
 
 impl BatchRow {
@@ -61,48 +81,37 @@ impl BatchRow {
 }
 
 impl Payees {
-    pub fn new(paid: Vec<Row>) -> Self {
-        let mut payees: HashMap<_, Vec<_>> = HashMap::new();
-        for Row { terms, .. } in paid {
-            payees.entry(fold(&terms.name)).or_default().push(terms.recipient);
-        }
-        Self(payees)
+    pub fn new(mut paid: Vec<Row>) -> Self {
+        paid.sort_by_key(|row| row.number);
+        Self(paid.into_iter().map(|row| (fold(&row.terms.name), row.terms.recipient)).collect())
     }
 
     /// A name that has left the list is no typo if it was paid: the program will judge its rows.
     fn find(&self, snapshot: &Snapshot, name: &str) -> Result<Payee> {
-        let mut former_addresses = self.0.get(&fold(name)).cloned().unwrap_or_default();
         let listed = find_recipient(snapshot, name)?
             .filter(|address| snapshot.policy.name_of(address).is_some());
-        let address = listed.or(former_addresses.last().copied()).ok_or_else(|| {
-            let message = format!("\"{name}\" is not an approved recipient");
+        let address = listed.or(self.0.get(&fold(name)).copied()).ok_or_else(|| {
+            let message = format!("{} is not an approved recipient", quoted(name));
             Error::ruled(PurserError::RecipientNotApproved, message)
                 .hint("correct the row; `purser recipient list` shows the names")
         })?;
-        former_addresses.retain(|former| *former != address);
         let name = snapshot.policy.name_of(&address).unwrap_or(name).to_owned();
-        Ok(Payee {
-            name,
-            address,
-            destination: snapshot.asset.account_of(&address),
-            former_addresses,
-        })
+        Ok(Payee { name, address, destination: snapshot.asset.account_of(&address) })
     }
 }
 
-/// A draft for each row, and a run for each that has no id.
+/// A draft for each row. Those that are also listed as unnamed have yet to be given their ids.
 pub(super) fn draft(
     rows: &[BatchRow],
     snapshot: &Snapshot,
     payees: &Payees,
     options: &Options,
-) -> Result<(Vec<Draft>, Vec<Run>)> {
+) -> Result<(Vec<Draft>, Vec<Unnamed>)> {
     let mut found: HashMap<&str, Payee> = HashMap::new();
-    let mut alike: HashMap<(Pubkey, u64), u32> = HashMap::new();
-    let mut lines_by_id = HashMap::new();
-    let (mut drafts, mut runs) = (Vec::new(), Vec::new());
+    let (mut drafts, mut unnamed) = (Vec::new(), Vec::new());
     for (place, BatchRow { line, intent }) in rows.iter().enumerate() {
         let at_line = |error: Error| error.at(format_args!("Line {line}"));
+        refuse_secrets(intent).map_err(at_line)?;
         let payee = match found.entry(&intent.recipient) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
@@ -110,27 +119,32 @@ pub(super) fn draft(
             }
         };
         let (recipient, amount) = (payee.address, base_units(snapshot, intent).map_err(at_line)?);
+        let (name, note) = (payee.name.clone(), intent.note.clone());
         let id = match &intent.id {
             Some(id) => {
                 Id::new(id).map_err(|error| at_line(Error::failed("FILE", error.message)))?
             }
             None => {
-                let nth = alike.entry((recipient, amount)).and_modify(|nth| *nth += 1).or_insert(1);
-                let stem = |address: &Pubkey| Run::stem(address, amount, *nth);
-                let former_stems = payee.former_addresses.iter().map(stem).collect();
-                runs.push_mut(Run::new(place, *line, stem(&recipient), former_stems)).id()?
+                unnamed.push(Unnamed { place, line: *line, name: name.clone(), recipient, amount });
+                Id::generate()
             }
         };
-        if let Some(first) = lines_by_id.insert(id.key, line) {
-            let message = format!("the id \"{id}\" is also on line {first}");
-            return Err(at_line(
-                Error::ruled(PurserError::IdConflict, message).hint("give each row its own id"),
-            ));
-        }
-        let (name, note) = (payee.name.clone(), intent.note.clone());
         let terms = Terms { id, recipient, name, amount, note };
         drafts
             .push(Draft { origin: Origin::named(options), ..Draft::new(terms, payee.destination) });
     }
-    Ok((drafts, runs))
+    Ok((drafts, unnamed))
+}
+
+pub(super) fn refuse_repeated_ids(rows: &[BatchRow], drafts: &[Draft]) -> Result<()> {
+    let mut lines_by_id = HashMap::new();
+    for (BatchRow { line, .. }, Draft { terms: Terms { id, .. }, .. }) in rows.iter().zip(drafts) {
+        if let Some(first) = lines_by_id.insert(id.key, line) {
+            let message = format!("Line {line}: the id \"{id}\" is also on line {first}");
+            return Err(
+                Error::ruled(PurserError::IdConflict, message).hint("give each row its own id")
+            );
+        }
+    }
+    Ok(())
 }

@@ -1,14 +1,18 @@
 //! The local record of payments, in SQLite. It is never a source of permission.
 //!
-//! `schema.sql` holds the state machine, so an illegal transition cannot be written by any code.
+//! `format-1.sql` holds the state machine, so an illegal transition cannot be written by any code.
 
+mod batches;
+mod found;
 mod records;
 mod row;
 
+pub(super) use batches::{BatchFile, KnownPayment};
+pub(super) use found::Found;
 pub(super) use records::Records;
 pub(super) use row::{Checked, Paid, Row, State};
 
-use super::{Id, Receipt};
+use super::Receipt;
 use crate::home::Setup;
 use crate::{Error, Pubkey, Result};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior};
@@ -16,7 +20,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-const VERSION: u32 = 1;
+/// Each takes the file from one version to the next. Those of a release never change.
+const MIGRATIONS: [&str; 2] = [include_str!("format-1.sql"), include_str!("format-2.sql")];
+const VERSION: u32 = MIGRATIONS.len() as u32;
 const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The journal of one policy on one cluster. Any number of threads and processes may share its file.
@@ -28,7 +34,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Opens the file, or creates it for its user alone.
+    /// Opens the file and brings it up to date, or creates it for its user alone.
     pub fn open(path: &Path, setup: Setup) -> Result<Self> {
         let failed = |error| explain(path, &error);
         let mut connection = Connection::open(path).map_err(failed)?;
@@ -37,7 +43,7 @@ impl Journal {
         connection.pragma_update(None, "synchronous", "FULL").map_err(failed)?;
         match version(&connection).map_err(failed)? {
             VERSION => {}
-            0 => create(&mut connection, path)?,
+            ..VERSION => migrate(&mut connection, path)?,
             newer => {
                 let message = format!(
                     "The journal {} has version {newer}, and this release reads {VERSION}",
@@ -73,12 +79,6 @@ impl Journal {
     pub fn is_completing(&self) -> Result<bool> {
         let open = self.read(|records| records.unresolved())?;
         Ok(open.iter().any(|row| row.approved && row.state != State::Waiting))
-    }
-
-    /// An id as a receipt gives it, or the one that it was taken for a retry of.
-    pub(super) fn resolve(&self, text: &str) -> Result<Id> {
-        let id = Id::parse(self.vault(), text)?;
-        Ok(self.read(|records| records.aliased(&id.key))?.map_or(id, |row| row.terms.id))
     }
 
     pub(super) fn vault(&self) -> &Pubkey {
@@ -126,16 +126,17 @@ fn version(connection: &Connection) -> rusqlite::Result<u32> {
     connection.pragma_query_value(None, "user_version", |row| row.get(0))
 }
 
-fn create(connection: &mut Connection, path: &Path) -> Result<()> {
+fn migrate(connection: &mut Connection, path: &Path) -> Result<()> {
     #[cfg(unix)]
     std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600))
         .map_err(|error| Error::file("protect", path, error))?;
     let mut attempt = || {
         connection.pragma_update(None, "journal_mode", "WAL")?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        if version(&transaction)? == 0 {
-            transaction.execute_batch(include_str!("schema.sql"))?;
-            transaction.pragma_update(None, "user_version", VERSION)?;
+        let done = version(&transaction)? as usize;
+        for (migration, version) in MIGRATIONS.iter().zip(1..).skip(done) {
+            transaction.execute_batch(migration)?;
+            transaction.pragma_update(None, "user_version", version)?;
         }
         transaction.commit()
     };

@@ -1,23 +1,36 @@
 //! The journal's queries, all within one transaction and one scope.
 
 use super::{Checked, Row, State};
+use crate::payment::explain::DUPLICATE_OF;
 use purser::state::{PaymentId, WINDOW_SECONDS};
 use rusqlite::{Connection, OptionalExtension, Params, Result, named_params, params};
+use std::ops::RangeInclusive;
 
 /// For how long a slot that the journal has seen is demanded of nodes. A bound, so that one wild
 /// answer cannot shut out every honest node for good.
 const FLOOR_SECONDS: i64 = 600;
+/// No lease is this long, so one that seems to be was written while the clock was ahead.
+const MAX_LEASE_SECONDS: i64 = 90;
 
 pub struct Records<'a> {
-    connection: &'a Connection,
-    scope: i64,
-    /// This machine's time, which only leases and the journal's own dates depend on.
+    pub(super) connection: &'a Connection,
+    pub(super) scope: i64,
+    /// This machine's time, which only leases depend on. What a caller is told comes from the chain.
     pub now: i64,
 }
 
 impl<'a> Records<'a> {
     pub(super) fn new(connection: &'a Connection, scope: i64) -> Self {
         Self { connection, scope, now: chrono::Utc::now().timestamp() }
+    }
+
+    /// Whether a live process is thought to be working on the row.
+    pub fn is_held(&self, row: &Row) -> bool {
+        self.live_leases().contains(&row.held_until)
+    }
+
+    pub(super) fn live_leases(&self) -> RangeInclusive<i64> {
+        self.now + 1..=self.now + MAX_LEASE_SECONDS
     }
 
     /// The one try at this id that is still open or was paid.
@@ -49,18 +62,12 @@ impl<'a> Records<'a> {
         select.query_row([number], Row::read)
     }
 
-    /// The open or paid payment that this id was taken for a retry of.
-    pub fn aliased(&self, alias: &PaymentId) -> Result<Option<Row>> {
-        let sql = "SELECT key FROM aliases WHERE scope = ? AND alias = ?";
+    /// The open or paid payment that format 1 took this id for a retry of.
+    pub fn suspected_original(&self, id: &PaymentId) -> Result<Option<Row>> {
+        let sql = "SELECT key FROM suspected_retries WHERE scope = ? AND alias = ?";
         let mut select = self.connection.prepare_cached(sql)?;
-        let key = select.query_row(params![self.scope, alias.0], |row| row.get(0)).optional()?;
+        let key = select.query_row(params![self.scope, id.0], |row| row.get(0)).optional()?;
         key.map_or(Ok(None), |key| self.current(&PaymentId(key)))
-    }
-
-    pub fn set_alias(&self, alias: &PaymentId, key: &PaymentId) -> Result<()> {
-        let mut replace =
-            self.connection.prepare_cached("REPLACE INTO aliases VALUES (?, ?, ?)")?;
-        replace.execute(params![self.scope, alias.0, key.0]).map(drop)
     }
 
     /// One paid row for each name and the address that it led to.
@@ -91,37 +98,29 @@ impl<'a> Records<'a> {
 
     /// Every try that may yet be paid, oldest first.
     pub fn unresolved(&self) -> Result<Vec<Row>> {
-        let filter = "state IN ('reserved', 'submitted', 'waiting') AND (state != 'reserved' OR held_until > ?2)
-                      ORDER BY number";
-        self.select("by_state", filter, params![self.scope, self.now])
+        let filter = "state IN ('reserved', 'submitted', 'waiting') ORDER BY number";
+        let mut rows = self.select("by_state", filter, [self.scope])?;
+        rows.retain(|row| row.state != State::Reserved || self.is_held(row));
+        Ok(rows)
     }
 
     /// Payments that count against the budget and that a ledger read at `slot` may lack.
     pub fn holds(&self, slot: u64) -> Result<Vec<Row>> {
-        let open = "state IN ('reserved', 'submitted') AND iif(state = 'reserved', held_until, updated_at + ?3) > ?2";
-        let mut rows =
-            self.select("by_state", open, params![self.scope, self.now, WINDOW_SECONDS])?;
+        let open = "state IN ('reserved', 'submitted') AND (state = 'reserved' OR updated_at > ?2)";
+        let mut rows = self.select("by_state", open, [self.scope, self.now - WINDOW_SECONDS])?;
+        rows.retain(|row| row.state == State::Submitted || self.is_held(row));
         let just_paid = "state = 'paid' AND paid_slot >= ?2";
         rows.extend(self.select("by_state", just_paid, params![self.scope, slot.cast_signed()])?);
         Ok(rows)
     }
 
-    /// How many payments are recorded as paid before this slot.
-    pub fn paid_before(&self, slot: u64) -> Result<u64> {
-        let sql =
-            "SELECT count(*) FROM payments WHERE scope = ? AND state = 'paid' AND paid_slot < ?";
-        self.connection.query_row(sql, params![self.scope, slot.cast_signed()], |row| {
-            row.get(0).map(i64::cast_unsigned)
-        })
-    }
-
     /// The slot that a node must have reached for its answers to include the latest payment.
     pub fn floor(&self) -> Result<u64> {
-        let sql = "SELECT iif(updated_at > ?, paid_slot, 0) FROM payments WHERE scope = ? AND state = 'paid'
+        let sql = "SELECT iif(abs(updated_at - ?) < ?, paid_slot, 0) FROM payments WHERE scope = ? AND state = 'paid'
                    ORDER BY paid_slot DESC LIMIT 1";
         let slot = self
             .connection
-            .query_row(sql, [self.now - FLOOR_SECONDS, self.scope], |row| row.get(0))
+            .query_row(sql, [self.now, FLOOR_SECONDS, self.scope], |row| row.get(0))
             .optional()?;
         Ok(slot.map_or(0, i64::cast_unsigned))
     }
@@ -138,7 +137,8 @@ impl<'a> Records<'a> {
                        checked_through = :through, checked_slot = :checked_slot, signature = :signature,
                        signed_bytes = :bytes, blockhash = :blockhash, signed_slot = :signed_slot,
                        paid_by = :paid_by, paid_at = :paid_at, paid_slot = :paid_slot,
-                       code = :code, message = :message, hint = :hint, retry_at = :retry_at
+                       code = :code, message = :message, hint = :hint, retry_at = :retry_at,
+                       duplicate_of = :duplicate_of
                    WHERE number = :number";
         self.connection.prepare_cached(sql)?.execute(named_params! {
             ":number": row.number,
@@ -160,6 +160,7 @@ impl<'a> Records<'a> {
             ":message": reason.map(|reason| &reason.message),
             ":hint": reason.and_then(|reason| reason.hint.as_ref()),
             ":retry_at": row.refusal.as_ref().and_then(|refusal| refusal.retry_at),
+            ":duplicate_of": reason.and_then(|reason| reason.facts.get(DUPLICATE_OF)),
         })?;
         Ok(())
     }
@@ -176,21 +177,6 @@ impl<'a> Records<'a> {
                    WHERE number = ?1 AND state = 'waiting' AND checked_through < ?2";
         let values = params![row.number, checked.through.cast_signed(), checked.slot.cast_signed()];
         self.connection.prepare_cached(sql)?.execute(values).map(drop)
-    }
-
-    /// The run that a batch row is in, and whether that run was cut short.
-    pub fn run(&self, row: &str) -> Result<(u32, bool)> {
-        let mut select = self
-            .connection
-            .prepare_cached("SELECT run, unfinished FROM runs WHERE scope = ? AND row = ?")?;
-        let run = select.query_row(params![self.scope, row], |row| Ok((row.get(0)?, row.get(1)?)));
-        Ok(run.optional()?.unwrap_or_default())
-    }
-
-    pub fn set_run(&self, row: &str, run: u32, unfinished: bool) -> Result<()> {
-        let mut replace =
-            self.connection.prepare_cached("REPLACE INTO runs VALUES (?, ?, ?, ?)")?;
-        replace.execute(params![self.scope, row, run, unfinished]).map(drop)
     }
 
     fn propose(&self, Row { terms, asset, again, .. }: &Row) -> Result<i64> {

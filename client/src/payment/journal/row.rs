@@ -8,7 +8,7 @@ use purser::state::PaymentId;
 use rusqlite::types::Type;
 use std::str::FromStr;
 
-/// `schema.sql` says which state may follow which.
+/// `format-1.sql` says which state may follow which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum State {
@@ -65,6 +65,11 @@ pub struct Row {
 }
 
 impl Checked {
+    /// What is true of every id.
+    pub fn start(snapshot: &Snapshot) -> Self {
+        Self { through: 0, slot: snapshot.policy.header().created_slot }
+    }
+
     pub fn at(snapshot: &Snapshot) -> Self {
         Self { through: snapshot.policy.header().ring.count, slot: snapshot.accounts.slot }
     }
@@ -108,6 +113,17 @@ impl Row {
         let refusal = refusal.into();
         let waits = refusal.reason.code == PurserError::ApprovalRequired.code();
         self.stopped(if waits { State::Waiting } else { State::Refused }, refusal)
+    }
+
+    /// The same for an approved payment that nobody may ask for again: it waits out what can pass.
+    #[must_use]
+    pub fn held_up(self, refusal: impl Into<Refusal>) -> Self {
+        let refusal = refusal.into();
+        if refusal.can_pass() {
+            self.stopped(State::Waiting, refusal)
+        } else {
+            self.refused(refusal)
+        }
     }
 
     /// Ends a try that can never land. An approved one waits again, so that it is still completed.
@@ -162,6 +178,9 @@ impl Row {
                     code: code.into(),
                     message: row.get("message")?,
                     hint: row.get("hint")?,
+                    facts: (row.get::<_, Option<String>>("duplicate_of")?.into_iter())
+                        .map(|id| (explain::DUPLICATE_OF, id))
+                        .collect(),
                 },
                 retry_at: row.get("retry_at")?,
             }),
@@ -187,7 +206,7 @@ impl Row {
     }
 }
 
-fn unsigned(row: &rusqlite::Row, column: &str) -> rusqlite::Result<Option<u64>> {
+pub(super) fn unsigned(row: &rusqlite::Row, column: &str) -> rusqlite::Result<Option<u64>> {
     Ok(row.get::<_, Option<i64>>(column)?.map(i64::cast_unsigned))
 }
 
@@ -196,7 +215,7 @@ fn parsed<T: FromStr>(row: &rusqlite::Row, column: &str) -> rusqlite::Result<Opt
     text.map(|text| text.parse().map_err(|_| unreadable(column))).transpose()
 }
 
-fn required<T: FromStr>(row: &rusqlite::Row, column: &str) -> rusqlite::Result<T> {
+pub(super) fn required<T: FromStr>(row: &rusqlite::Row, column: &str) -> rusqlite::Result<T> {
     parsed(row, column)?.ok_or_else(|| unreadable(column))
 }
 

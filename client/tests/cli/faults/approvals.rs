@@ -47,3 +47,50 @@ fn a_payment_that_is_cancelled_while_it_is_being_completed_is_not_paid() {
         (&"declined".into(), 0)
     );
 }
+
+#[test]
+fn the_status_of_an_approved_payment_says_who_approved_it() {
+    let trial = approved();
+    let status = trial.run("status big").is("needs_approval").has("code", "APPROVED");
+    assert!(
+        status.has("approved_by", trial.world.owner.to_string()).json["approved_until"].is_string()
+    );
+    trial.world.machine.run_plain("status big").says("has been approved");
+    trial.world.cluster.skip(86_401);
+    trial.run("status big").has("code", "APPROVAL_REQUIRED").has("approved_by", ());
+}
+
+#[test]
+fn an_approved_payment_waits_out_a_pause_and_an_empty_vault() {
+    let trial = approved();
+    for (stop, code, mend) in
+        [("pause", "PAUSED", "resume"), ("withdraw all", "INSUFFICIENT_FUNDS", "deposit 2")]
+    {
+        trial.world.owner(stop).ok();
+        assert!(!trial.run("watch --once").ok().stdout.contains("payment.refused"));
+        trial.run("status big").is("needs_approval").has("code", code);
+        trial.world.owner(mend).ok();
+    }
+    trial.run("watch --once").ok().says("payment.paid");
+    assert_eq!(trial.world.received(), SOL);
+}
+
+#[test]
+fn an_approved_payment_that_a_pause_overtakes_is_paid_after_the_resume() {
+    let trial = approved();
+    let ((reached, has_reached), (paused, is_paused)) = (channel(), channel::<()>());
+    let is_paused = Mutex::new(is_paused);
+    trial.on("sendTransaction", move |call| {
+        reached.send(()).ok();
+        is_paused.lock().unwrap().recv().ok();
+        call.pass()
+    });
+    let reconcile = trial.command("reconcile").spawn().unwrap();
+    has_reached.recv().unwrap();
+    trial.world.owner("pause").ok();
+    drop(paused);
+    Run::from(reconcile.wait_with_output().unwrap()).ok().says("PAUSED");
+    trial.world.owner("resume").ok();
+    trial.run("reconcile").ok();
+    assert_eq!(trial.world.received(), SOL);
+}

@@ -2,20 +2,18 @@
 
 use super::{Trial, Victim};
 use crate::support::{Run, SOL, World, wallet};
-use purser_client::Pubkey;
 use serde_json::json;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-const ROOMY: &str = "--per-tx 2 --daily 50 --deposit 50";
-const PAYROLL: &str = "recipient,amount\nada,1\nbob,2\n";
+pub const ROOMY: &str = "--per-tx 2 --daily 50 --deposit 50";
 
-fn batch(world: &World, file: impl AsRef<[u8]>, flags: &str) -> Run {
+pub fn batch(world: &World, file: impl AsRef<[u8]>, flags: &str) -> Run {
     world.machine.write("rows.csv", file);
     world.run(&format!("pay --batch rows.csv {flags}"))
 }
 
 #[test]
-fn a_file_pays_once_until_again_starts_a_new_run() {
+fn a_file_pays_once_until_a_new_run_is_named() {
     let world = World::with(ROOMY);
     let file = "recipient,amount,id,note\nada,1,,rent\nada,1,,rent\nada,0.5,inv-1,\n";
     batch(&world, file, "--dry-run").is("would_pay").has("total", "2.5");
@@ -28,12 +26,12 @@ fn a_file_pays_once_until_again_starts_a_new_run() {
     assert!(skipped.json["rows"][1]["paid_at"].is_string());
     assert_eq!(world.received(), 5 * SOL / 2);
 
-    batch(&world, file, "--again").has("counts", json!({ "paid": 2, "already_paid": 1 }));
+    batch(&world, file, "--id june").has("counts", json!({ "paid": 2, "already_paid": 1 }));
     batch(&world, file, "").is("already_paid");
     let host = world.second_host();
     host.write("rows.csv", file);
     host.run("pay --batch rows.csv").is("already_paid");
-    host.run("pay --batch rows.csv --again").has("total", "2");
+    host.run("pay --batch rows.csv --id july").has("total", "2");
     assert_eq!(world.received(), 13 * SOL / 2);
 }
 
@@ -58,15 +56,6 @@ fn one_bad_row_is_named_and_stops_the_whole_file() {
 }
 
 #[test]
-fn a_corrected_file_pays_only_what_a_limit_left_out() {
-    let world = World::with(ROOMY);
-    let first = batch(&world, "recipient,amount\nada,1\nada,15\nada,0.5\n", "").is("refused");
-    assert_eq!(first.json["rows"][1]["code"], "PER_TX_LIMIT");
-    batch(&world, "recipient,amount\nada,1\nada,1.5\nada,0.5\n", "").is("paid").has("total", "1.5");
-    assert_eq!(world.received(), 3 * SOL);
-}
-
-#[test]
 fn a_file_as_a_spreadsheet_saves_it_names_the_same_payments() {
     let world = World::with(ROOMY);
     batch(&world, "recipient,amount\nada,1.5\nada,0.25\n", "").is("paid");
@@ -85,7 +74,7 @@ fn a_batch_that_is_killed_halfway_is_finished_by_the_same_command() {
     trial.world.owner(&format!("recipient add bob {bob}")).ok();
     let rows = "ada,0.1\nbob,0.2\n".repeat(10);
     trial.world.machine.write("rows.csv", format!("recipient,amount\n{rows}"));
-    for (runs, line) in [(1, "pay --batch rows.csv"), (2, "pay --batch rows.csv --again")] {
+    for (runs, line) in [(1, "pay --batch rows.csv"), (2, "pay --batch rows.csv --id june")] {
         let (victim, sent) = (Victim::default(), AtomicUsize::new(0));
         let killer = victim.clone();
         trial.on("sendTransaction", move |call| match sent.fetch_add(1, SeqCst) {
@@ -100,59 +89,9 @@ fn a_batch_that_is_killed_halfway_is_finished_by_the_same_command() {
     }
 }
 
-/// Ada and bob have each been paid once by `PAYROLL`.
-fn after_one_payroll(flags: &str) -> (World, Pubkey) {
-    let (world, bob) = (World::with(&format!("{ROOMY} {flags}")), wallet());
-    world.owner(&format!("recipient add bob {bob}")).ok();
-    batch(&world, PAYROLL, "").is("paid");
-    (world, bob)
-}
-
 #[test]
-fn a_row_corrected_to_last_months_terms_does_not_pass_for_paid() {
-    let (world, bob) = after_one_payroll("");
-    batch(&world, "recipient,amount\nada,1\nbob,20\n", "--again").is("refused");
-    batch(&world, PAYROLL, "").refused("RUN_UNCLEAR").says("line 3");
-    batch(&world, PAYROLL, "--again").has("counts", json!({ "paid": 1, "already_paid": 1 }));
-    assert_eq!((world.received(), world.cluster.lamports(&bob)), (2 * SOL, 4 * SOL));
-}
-
-#[test]
-fn a_run_that_another_machine_left_unfinished_is_not_started_over() {
-    let (world, _) = after_one_payroll("--per-recipient 3");
-    batch(&world, PAYROLL, "--again").is("refused");
-    let host = world.second_host();
-    host.write("rows.csv", PAYROLL);
-    host.run("pay --batch rows.csv --again").refused("RUN_UNCLEAR").says("--new");
-    assert_eq!(world.received(), 2 * SOL);
-}
-
-#[test]
-fn a_run_that_an_approval_finished_does_not_swallow_the_next() {
-    let (world, bob) = after_one_payroll("--approval-above 3");
-    world.machine.run_plain("pay --batch rows.csv --again").exits(3);
-    assert_eq!(world.run("proposals").json["payments"], json!([]));
-    let second = batch(&world, PAYROLL, "--again").is("needs_approval");
-    let proposal = second.json["rows"][1]["proposal"].as_str().unwrap();
-    world.owner(&format!("approve {proposal} --ticket T-1")).ok();
-    world.run("reconcile").ok();
-
-    world.cluster.skip(86_401);
-    batch(&world, PAYROLL, "--again").has("counts", json!({ "paid": 2 }));
-    assert_eq!((world.received(), world.cluster.lamports(&bob)), (3 * SOL, 6 * SOL));
-}
-
-#[test]
-fn a_changed_list_or_an_id_without_its_zeros_pays_no_row_again() {
-    let ((world, _), moved) = (after_one_payroll(""), wallet());
-    world.owner("recipient remove bob").ok();
-    batch(&world, PAYROLL, "").is("already_paid");
-    world.owner(&format!("recipient add bob {moved}")).ok();
-    assert_eq!(batch(&world, PAYROLL, "").json["rows"][1]["code"], "ID_CONFLICT");
-    batch(&world, PAYROLL, "--again").is("paid");
-    batch(&world, PAYROLL, "").is("already_paid");
-    assert_eq!(world.cluster.lamports(&moved), 2 * SOL);
-
+fn an_id_without_its_zeros_pays_no_row_again() {
+    let world = World::with(ROOMY);
     batch(&world, "id,recipient,amount\n0071,ada,1\n", "").is("paid");
     batch(&world, "id,recipient,amount\n71,ada,1\n", "").is("already_paid");
 }

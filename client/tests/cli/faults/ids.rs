@@ -1,7 +1,8 @@
 //! One id pays once, also after the ledger has forgotten it, and an honest id is never stranded.
 
 use super::{AMOUNT, PAY, Trial};
-use crate::support::Machine;
+use crate::support::proxy::Reply;
+use crate::support::wallet;
 use purser_client::payment::{Id, reference};
 use serde_json::json;
 
@@ -12,12 +13,8 @@ fn forget(trial: &Trial) {
     trial.world.cluster.skip(86_401);
     let host = trial.world.second_host();
     host.write("rows.csv", format!("recipient,amount\n{}", "ada,0.001\n".repeat(16)));
-    host.run("pay --batch rows.csv --again").is("paid");
+    host.run(&format!("pay --batch rows.csv --id {}", wallet())).is("paid");
     trial.world.cluster.skip(86_401);
-}
-
-fn through(trial: &Trial, host: &Machine, line: &str) -> crate::support::Run {
-    host.run(&format!("{line} --url {}", trial.node.url))
 }
 
 fn prune_history(trial: &Trial) {
@@ -82,13 +79,56 @@ fn where_history_is_too_short_only_a_vouched_or_generated_id_pays() {
     trial.run(&format!("{PAY} --id old")).is("paid");
     forget(&trial);
     prune_history(&trial);
-    let (host, received) = (trial.world.second_host(), trial.world.received());
-    through(&trial, &host, &format!("{PAY} --id old")).refused("HISTORY_INCOMPLETE").says("--new");
-    through(&trial, &host, "status old").fails("HISTORY_INCOMPLETE");
+    let (host, received) = (trial.world.second_host_at(&trial.node.url), trial.world.received());
+    host.run(&format!("{PAY} --id old")).refused("HISTORY_INCOMPLETE").says("--new");
+    host.run("status old").fails("HISTORY_INCOMPLETE");
     trial.run(&format!("{PAY} --id old")).is("already_paid");
     assert_eq!(trial.world.received(), received);
-    through(&trial, &host, &format!("{PAY} --id fresh --new")).is("paid");
-    through(&trial, &host, "pay --to ada --amount 0.02").is("paid");
+    host.run(&format!("{PAY} --id fresh --new")).is("paid");
+    host.run("pay --to ada --amount 0.02").is("paid");
+}
+
+#[test]
+fn a_hole_in_a_history_that_starts_early_enough_pays_no_id_twice() {
+    let trial = Trial::with(SMALL_LEDGER);
+    let hidden = trial.run(&format!("{PAY} --id old")).is("paid").json["signature"].take();
+    forget(&trial);
+    trial.on("getSignaturesForAddress", move |call| {
+        let mut response = call.forward();
+        response["result"].as_array_mut().unwrap().retain(|each| each["signature"] != hidden);
+        Reply::Json(response)
+    });
+    let (host, received) = (trial.world.second_host_at(&trial.node.url), trial.world.received());
+    host.write("rows.csv", "recipient,amount\nada,0.03\n");
+    for line in [&format!("{PAY} --id old"), &format!("{PAY} --id fresh"), "pay --batch rows.csv"] {
+        host.run(line).refused("HISTORY_INCOMPLETE");
+    }
+    host.run("doctor").says("old ids cannot be checked");
+    assert_eq!(trial.world.received(), received);
+
+    trial.heal();
+    host.run("reconcile").ok();
+    prune_history(&trial);
+    host.run(&format!("{PAY} --id old")).is("already_paid");
+    trial.node.take_log();
+    host.run(&format!("{PAY} --id fresh")).is("paid");
+    assert!(!trial.node.take_log().contains(&"getSignaturesForAddress".into()));
+}
+
+#[test]
+fn a_history_too_slow_for_one_call_is_read_by_reconcile() {
+    let trial = Trial::with(SMALL_LEDGER);
+    trial.run(&format!("{PAY} --id old")).is("paid");
+    forget(&trial);
+    let host = trial.world.second_host_at(&trial.node.url);
+    std::fs::remove_file(host.home().journal_path()).ok();
+    trial.on("getTransaction", |call| {
+        std::thread::sleep(std::time::Duration::from_secs(6));
+        call.pass()
+    });
+    host.run(&format!("{PAY} --id fresh")).refused("HISTORY_INCOMPLETE").says("purser reconcile");
+    host.run("reconcile").ok();
+    host.run(&format!("{PAY} --id fresh")).is("paid");
 }
 
 #[test]

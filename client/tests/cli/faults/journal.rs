@@ -48,7 +48,7 @@ fn a_locked_journal_sends_nothing() {
 #[test]
 fn a_newer_journal_sends_nothing() {
     let trial = started();
-    open(&trial).pragma_update(None, "user_version", 2).unwrap();
+    open(&trial).pragma_update(None, "user_version", 3).unwrap();
     trial.run(&format!("{PAY} --id second")).fails("VERSION").says("upgrade");
     assert_nothing_sent(&trial);
 }

@@ -3,11 +3,13 @@
 mod approvals;
 mod batches;
 mod chaos;
+mod clocks;
 mod crashes;
 mod ids;
 mod journal;
 mod nodes;
 mod races;
+mod runs;
 
 use crate::support::proxy::{Call, Proxy, Reply};
 use crate::support::{Cluster, Run, SOL, World};

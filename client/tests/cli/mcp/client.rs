@@ -136,7 +136,7 @@ impl Client {
         self.last_id
     }
 
-    fn response(&mut self, id: u64) -> Value {
+    pub fn response(&mut self, id: u64) -> Value {
         loop {
             if let Some(response) = self.early.remove(&id) {
                 return response;

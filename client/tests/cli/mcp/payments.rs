@@ -41,26 +41,73 @@ fn a_repeat_pays_nothing_under_the_same_id_a_new_one_or_none() {
     for repeat in [to_ada("0.05", "invented"), json!({ "recipient": "ada", "amount": "0.050" })] {
         for tool in ["check_payment", "request_payment"] {
             let answer = client.call(tool, repeat.clone()).refused("POSSIBLE_DUPLICATE");
-            assert!(!answer.hints("retry_at").text("retry_at").is_empty());
+            assert!(
+                !answer.has("duplicate_of", "first").hints("again").text("retry_at").is_empty()
+            );
         }
     }
     assert_eq!(world.received(), SOL / 20);
 }
 
 #[test]
-fn like_requests_at_once_make_one_payment() {
+fn like_requests_at_once_make_one_payment_and_the_others_can_say_that_they_are_meant() {
     let world = World::new();
     let mut client = Client::on(&world.machine);
-    let calls: Vec<_> = (0..4)
-        .map(|n| client.begin("request_payment", to_ada("0.05", &format!("try-{n}"))))
-        .collect();
-    let answers: Vec<_> = calls.into_iter().map(|call| client.finish(call)).collect();
-    assert!(
-        answers.iter().filter(|answer| answer.0["status"] == "paid").count() <= 1,
-        "{answers:#?}"
-    );
-    client.settle("request_payment", to_ada("0.05", "last"));
+    let ids = ["INV-101", "INV-102", "INV-103"];
+    let calls = ids.map(|id| client.begin("request_payment", to_ada("0.05", id)));
+    let (refused, first): (Vec<_>, Vec<_>) = calls
+        .into_iter()
+        .map(|call| client.finish(call))
+        .partition(|answer| answer.0["status"] == "refused");
+    let [first] = &first[..] else { panic!("{first:#?}") };
+    client.settle("request_payment", to_ada("0.05", first.text("id"))).paid();
     assert_eq!(world.received(), SOL / 20);
+
+    for answer in refused {
+        let answer = answer.refused("POSSIBLE_DUPLICATE").has("duplicate_of", first.text("id"));
+        let id = answer.text("id");
+        client
+            .call("get_payment", json!({ "id": id }))
+            .is("refused")
+            .has("duplicate_of", first.text("id"));
+        let meant = json!({ "recipient": "ada", "amount": "0.05", "id": id, "again": true });
+        client.settle("request_payment", meant.clone()).paid().has("id", id);
+        client.call("request_payment", meant).is("already_paid");
+    }
+    let unnamed = json!({ "recipient": "ada", "amount": "0.05", "again": true });
+    client.call("request_payment", unnamed).refused("NOT_UNDERSTOOD").hints("an id of its own");
+    assert_eq!(world.received(), 3 * SOL / 20);
+}
+
+#[cfg(unix)]
+#[test]
+fn three_hundred_payments_at_once_fit_in_1024_open_files() {
+    let world = World::with("--per-tx 1 --daily 9 --daily-count 512 --deposit 9");
+    let purser = world.machine.command("mcp");
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "ulimit -n 1024; exec \"$@\"", "sh"]).arg(purser.get_program());
+    limited.args(purser.get_args()).env("PURSER_HOME", world.machine.path("home"));
+    let mut client = Client::start(limited, "2025-11-25");
+
+    let mut open: Vec<_> =
+        (100..400).map(|n| to_ada(&format!("0.01{n}"), &format!("inv-{n}"))).collect();
+    // A slow machine leaves some pending or not started, and those are asked for again.
+    while !open.is_empty() {
+        let calls: Vec<_> =
+            open.iter().map(|each| client.begin("request_payment", each.clone())).collect();
+        let mut answers = calls.into_iter().map(|call| client.finish(call));
+        open.retain(|_| match answers.next().unwrap() {
+            late if late.0["status"] == "pending" || late.0["code"] == "BUSY" => true,
+            late if late.0["message"]
+                .as_str()
+                .is_some_and(|said| said.contains("the timeout came first")) =>
+            {
+                true
+            }
+            answer => answer.paid().0.is_null(),
+        });
+    }
+    assert_eq!(world.received(), (100..400).map(|n| 10_000_000 + n * 10_000).sum::<u64>());
 }
 
 #[test]
@@ -89,7 +136,7 @@ fn arguments_are_read_strictly_and_no_amount_goes_through_a_float() {
     let world = World::with("--per-tx 2 --daily 2 --deposit 3");
     let mut client = Client::on(&world.machine);
     for tool in ["check_payment", "request_payment"] {
-        for key in ["approved", "again", "new"] {
+        for key in ["approved", "new"] {
             let mut arguments = to_ada("0.05", "a");
             arguments[key] = true.into();
             let answer = client.call(tool, arguments).refused("NOT_UNDERSTOOD").hints("schema");
@@ -119,8 +166,8 @@ fn above_the_threshold_a_request_is_only_a_proposal_until_a_person_approves() {
     let waiting = client.call("request_payment", to_ada("0.08", "big")).is("needs_approval");
     client
         .call("request_payment", to_ada("0.08", "invented"))
-        .is("needs_approval")
-        .has("id", "big");
+        .refused("POSSIBLE_DUPLICATE")
+        .has("duplicate_of", "big");
     assert_eq!(world.received(), 0);
     world.owner(&format!("approve '{}' --ticket T-1", waiting.text("proposal"))).ok();
     client.settle("request_payment", to_ada("0.08", "big")).paid();

@@ -64,6 +64,20 @@ fn lines_that_are_not_requests_do_not_stop_the_server() {
 }
 
 #[test]
+fn a_request_that_is_too_deep_or_too_long_gets_an_error() {
+    let machine = Machine::new(NO_NODE);
+    let mut client = Client::on(&machine);
+    let deep = "[".repeat(100_000) + &"]".repeat(100_000);
+    for (id, note) in [(900, deep), (901, format!("\"{}\"", "a".repeat(3 << 20)))] {
+        client.write_line(&format!(
+            r#"{{"jsonrpc":"2.0","id":{id},"method":"tools/call","params":{{"name":"request_payment","arguments":{{"note":{note}}}}}}}"#
+        ));
+        assert!(client.response(id)["error"]["message"].is_string());
+    }
+    assert_eq!(tools(&mut client).len(), 8);
+}
+
+#[test]
 fn the_server_takes_no_other_key_and_says_so_off_the_protocol() {
     let run =
         Machine::new(NO_NODE).run("mcp --keypair owner.json").exits(2).says("only the agent's key");

@@ -99,6 +99,31 @@ fn a_batch_run_pays_only_what_it_had_left() {
 }
 
 #[test]
+fn a_batch_run_is_not_taken_for_the_next_one_nor_paid_again_when_corrected() {
+    let world = Restored::new();
+    let before = world.lamports(Key::Grace);
+    world.machine.write("corrected.csv", "recipient,amount\nada,0.01\ngrace,0.025\n");
+    let unclear = world.machine.run("pay --batch corrected.csv").refused("RUN_UNCLEAR");
+    let run = unclear.text("run");
+    world.machine.run(&format!("pay --batch corrected.csv --id {run}")).refused("ID_CONFLICT");
+    world.cluster.skip(86_401);
+    world.machine.run("pay --batch payroll.csv").refused("RUN_UNCLEAR");
+    world.machine.run(&format!("pay --batch payroll.csv --id {run}")).is("already_paid");
+    world.machine.run("pay --batch payroll.csv --id next").is("paid");
+    assert_eq!(world.lamports(Key::Grace), before + SOL / 50);
+}
+
+#[test]
+fn an_id_that_was_taken_for_a_retry_is_not_called_paid_and_can_be_meant() {
+    let Restored { machine, .. } = &Restored::new();
+    machine.run("pay --to grace --amount 0.4 --id approved").is("paid");
+    machine.run("status alias").fails("UNKNOWN_ID");
+    let alias = "pay --to grace --amount 0.4 --id alias";
+    machine.run(alias).refused("POSSIBLE_DUPLICATE").has("duplicate_of", "approved");
+    machine.run(&format!("{alias} --again")).is("needs_approval").has("id", "alias");
+}
+
+#[test]
 fn a_watcher_goes_on_from_its_place() {
     let run = Restored::new().machine.run("watch --once").ok();
     let events = run.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());

@@ -4,6 +4,7 @@ pub mod cluster;
 pub mod issuer;
 pub mod machine;
 pub mod proxy;
+mod terminal;
 mod transactions;
 
 pub use cluster::Cluster;
@@ -76,7 +77,12 @@ impl World {
 
     /// Another machine with a copy of the agent's key and a journal of its own.
     pub fn second_host(&self) -> Machine {
-        let host = Machine::new(&self.cluster.url);
+        self.second_host_at(&self.cluster.url)
+    }
+
+    /// The same, which has only ever asked this node.
+    pub fn second_host_at(&self, url: &str) -> Machine {
+        let host = Machine::new(url);
         std::fs::create_dir(host.path("home")).unwrap();
         std::fs::copy(self.machine.path("home/agent.json"), host.path("home/agent.json")).unwrap();
         host.run(&format!("init --policy {}", self.policy)).ok();

@@ -16,7 +16,10 @@ struct Outcome<'a> {
     /// What this run set out to pay.
     total: String,
     asset: &'a str,
-    /// Whether it went on with a run that --again started earlier, in place of starting one.
+    /// What --id takes to go on with the rows that have no id of their own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<&'a str>,
+    /// Whether some of that run was paid or asked for before.
     continued: bool,
     counts: BTreeMap<String, usize>,
     rows: Vec<Row<'a>>,
@@ -31,9 +34,10 @@ struct Row<'a> {
 
 pub async fn pay(context: &Context, file: &Path, options: &Options) -> Result<Report> {
     let (rows, agent) = (BatchRow::read(file)?, context.paying_agent()?);
-    let batch = agent.plan_batch(&rows, options).await?;
+    let batch_file = file.file_name().map(|name| name.display().to_string());
+    let batch = agent.plan_batch(&rows, &Options { batch_file, ..options.clone() }).await?;
     let (count, total, asset) = (batch.count(), batch.total(), batch.asset().symbol.clone());
-    let continued = batch.continues_a_run();
+    let (run, continued) = (batch.run().map(str::to_owned), batch.continues_a_run());
     let heading = format!("{count} of {} rows to pay, {total} {asset} in all", rows.len());
     if !options.dry_run && !context.globals.yes && count > 0 {
         output::say(table(&rows, batch.receipts()));
@@ -61,22 +65,30 @@ pub async fn pay(context: &Context, file: &Path, options: &Options) -> Result<Re
     lines.push(Line::heading(tally.join(", ")));
     let status = worst(&receipts);
     let skipped = receipts.iter().any(|receipt| receipt.status == Status::AlreadyPaid);
-    let hint = if continued && options.again {
-        Some(
-            "the last run had rows left, so --again went on with it; once all are paid, it starts a new one",
-        )
-    } else if status.exit_code() != 0 && status != Status::Declined {
-        Some("running the same command again pays only what is missing")
-    } else if skipped && options.again {
-        Some("a row with its own id is paid only once; give it a new id")
-    } else {
-        skipped.then_some("to pay the same rows once more, as next month's payroll, pass --again")
+    let hint = match (status.exit_code(), &run) {
+        (1.., _) if status != Status::Declined => {
+            Some("running the same command again pays only what is missing")
+        }
+        (_, Some(_)) if skipped && continued => Some(
+            "to pay the same rows once more, as next month's payroll, pass --id with a new name",
+        ),
+        _ => skipped
+            .then_some("a row with its own id is paid only once; give it a new id to pay it again"),
     };
+    lines.extend(run.as_ref().map(|run| format!("run {run}").into()));
     lines.extend(hint.map(Line::hint));
     let rows =
         rows.iter().zip(&receipts).map(|(row, receipt)| Row { line: row.line, receipt }).collect();
     Ok(Report::new(
-        &Outcome { status, total: total.to_string(), asset: &asset, continued, counts, rows },
+        &Outcome {
+            status,
+            total: total.to_string(),
+            asset: &asset,
+            run: run.as_deref(),
+            continued,
+            counts,
+            rows,
+        },
         lines,
     )
     .exiting(status.exit_code()))

@@ -3,7 +3,7 @@
 use super::output::{self, Format, Line};
 use clap::Args;
 use purser_client::admin::Admin;
-use purser_client::chain::{Asset, Chain, Target};
+use purser_client::chain::{Asset, Chain, ClusterUrl, Target};
 use purser_client::home::{Home, Overrides};
 use purser_client::payment::Agent;
 use purser_client::{Error, Pubkey, Result};
@@ -54,12 +54,30 @@ pub struct Context {
     pub globals: Globals,
 }
 
+impl Globals {
+    /// The options that say what a command acts on. A URL that may hold a key is left to the reader.
+    fn to_repeat(&self, url: Option<&ClusterUrl>) -> Vec<(&'static str, String)> {
+        let url = url.map(|url| match url.to_string() {
+            origin if url.expose() == format!("{origin}/") && !origin.contains('[') => origin,
+            _ => "URL".into(),
+        });
+        let options = [
+            ("--profile", self.profile.clone()),
+            ("--url", url),
+            ("--program-id", self.program_id.map(|id| id.to_string())),
+            ("--allow-mainnet", self.allow_mainnet.then(String::new)),
+        ];
+        options.into_iter().filter_map(|(flag, value)| Some((flag, value?))).collect()
+    }
+}
+
 impl Context {
     pub fn new(globals: Globals) -> Result<Self> {
         // Parsed here, because clap would quote a bad URL, key and all.
         let url = globals.url.as_deref().map(str::parse).transpose()?;
         let Globals { program_id, max_priority_fee, allow_mainnet, .. } = globals;
         let home = Home::from_env()?.profile(globals.profile.as_deref().unwrap_or("default"))?;
+        super::advice::carry(globals.to_repeat(url.as_ref()));
         Ok(Self {
             home: home.with(Overrides { url, program_id, max_priority_fee, allow_mainnet }),
             globals,
@@ -88,18 +106,22 @@ impl Context {
 
     /// Waits for a yes. Without a terminal, only `--yes` is one.
     pub fn confirm(&self, question: &str) -> bool {
-        if self.globals.yes {
-            return true;
-        }
-        if !std::io::stdin().is_terminal() {
-            output::say([Line::hint("there is no terminal to ask at; pass --yes to go ahead")]);
-            return false;
-        }
+        self.globals.yes
+            || ask_a_person(question).unwrap_or_else(|| {
+                output::say([Line::hint("there is no terminal to ask at; pass --yes to go ahead")]);
+                false
+            })
+    }
+}
+
+/// Waits for a yes that `--yes` does not give. `None` if there is no terminal to ask at.
+pub fn ask_a_person(question: &str) -> Option<bool> {
+    std::io::stdin().is_terminal().then(|| {
         anstream::eprint!("{question} [y/N] ");
         let mut answer = String::new();
         std::io::stdin().read_line(&mut answer).is_ok()
             && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
-    }
+    })
 }
 
 impl Place {

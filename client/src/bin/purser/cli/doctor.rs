@@ -1,7 +1,7 @@
 //! `doctor`.
 
 use super::output::{Line, Report};
-use super::{Context, authority, examples};
+use super::{Context, advice, authority, examples};
 use clap::Args;
 use purser_client::Result;
 use purser_client::doctor::{Finding, Level, examine};
@@ -41,5 +41,7 @@ fn lines(Finding { check, level, message, fix }: &Finding) -> impl Iterator<Item
         Level::Warning => Line::warning("warning  ", text),
         Level::Problem => Line::bad("problem  ", text),
     };
-    [line].into_iter().chain(fix.as_ref().map(|fix| format!("{:28}fix: {fix}", "").into()))
+    [line]
+        .into_iter()
+        .chain(fix.as_ref().map(|fix| format!("{:28}fix: {}", "", advice::complete(fix)).into()))
 }

@@ -1,5 +1,6 @@
 //! The commands, their help, and which file runs each.
 
+pub mod advice;
 mod approvals;
 mod authority;
 mod batch;
@@ -20,6 +21,7 @@ mod roles;
 mod settings;
 #[cfg(feature = "localnet")]
 mod show;
+pub mod usage;
 mod watch;
 
 pub use context::{Context, Globals};

@@ -2,16 +2,21 @@
 //!
 //! Every line passes through here, so nobody's text can act on the terminal.
 
+use super::advice;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use purser_client::payment::Status;
 use purser_client::text::printable;
 use purser_client::{Error, ErrorKind, Result};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 use unicode_width::UnicodeWidthStr;
+
+/// Why stdout could not be written, from the first time that it could not.
+static STDOUT_FAILURE: OnceLock<std::io::Error> = OnceLock::new();
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -27,6 +32,8 @@ pub struct Report {
     json: Option<String>,
     lines: Vec<Line>,
     exit_code: u8,
+    /// For a result whose own status does not say so.
+    has_sent: bool,
 }
 
 /// A line of text, whose first words may be coloured.
@@ -54,7 +61,7 @@ impl Line {
     }
 
     pub fn hint(text: &str) -> Self {
-        Self::styled(AnsiColor::Cyan.on_default(), "hint: ", text)
+        Self::styled(AnsiColor::Cyan.on_default(), "hint: ", advice::complete(text))
     }
 
     fn styled(style: Style, lead: impl Into<String>, rest: impl Into<String>) -> Self {
@@ -71,12 +78,12 @@ impl<T: Into<String>> From<T> for Line {
 impl Report {
     pub fn new<L: Into<Line>>(value: &impl Serialize, lines: impl IntoIterator<Item = L>) -> Self {
         let json = serde_json::to_string(value).ok();
-        Self { json, lines: lines.into_iter().map(Into::into).collect(), exit_code: 0 }
+        Self { json, lines: lines.into_iter().map(Into::into).collect(), ..Self::silent() }
     }
 
     /// For a command that has done its own printing.
     pub fn silent() -> Self {
-        Self { json: None, lines: Vec::new(), exit_code: 0 }
+        Self { json: None, lines: Vec::new(), exit_code: 0, has_sent: false }
     }
 
     #[must_use]
@@ -84,13 +91,33 @@ impl Report {
         Self { exit_code, ..self }
     }
 
+    #[must_use]
+    pub fn after_sending(self, has_sent: bool) -> Self {
+        Self { has_sent, ..self }
+    }
+
     pub fn print(&self, format: Format) {
         match (format, &self.json) {
-            (Format::Json, Some(json)) => {
-                write_raw(format!("{}\n", escape_invisible(json)).as_bytes())
-            }
+            (Format::Json, Some(json)) => write_raw(
+                format!("{}\n", escape_invisible(&advice::complete_json(json))).as_bytes(),
+            ),
             (Format::Json, None) => {}
-            (Format::Text | Format::Csv, _) => write_lines(anstream::stdout().lock(), &self.lines),
+            (Format::Text | Format::Csv, _) => {
+                note_failure(write_lines(anstream::stdout().lock(), &self.lines))
+            }
+        }
+    }
+
+    /// Exit code 1 says that nothing was sent, so it is not for a command that may have sent something.
+    fn exit_code_unprinted(&self) -> u8 {
+        let result: Value =
+            self.json.as_deref().and_then(|json| json.parse().ok()).unwrap_or_default();
+        let may_have_sent =
+            self.has_sent || matches!(result["status"].as_str(), Some("paid" | "done"));
+        match self.exit_code {
+            0 if may_have_sent => Status::Pending.exit_code(),
+            0 => Status::Error.exit_code(),
+            other => other,
         }
     }
 }
@@ -99,7 +126,14 @@ impl Report {
 pub fn finish(result: Result<Report>, format: Format) -> ExitCode {
     let report = result.unwrap_or_else(|error| failure(&error, format));
     report.print(format);
-    report.exit_code.into()
+    let Some(cause) = STDOUT_FAILURE.get() else { return report.exit_code.into() };
+    let message = format!("Could not write the result to stdout: {cause}");
+    say([Line::bad("Error: ", sentence(&message, "FILE"))]);
+    let exit_code = report.exit_code_unprinted();
+    if exit_code == Status::Pending.exit_code() {
+        say(report.lines);
+    }
+    exit_code.into()
 }
 
 fn failure(error: &Error, format: Format) -> Report {
@@ -115,7 +149,10 @@ fn failure(error: &Error, format: Format) -> Report {
             .into_iter()
             .chain(error.hint.as_deref().map(Line::hint)));
     }
-    let value = json!({ "status": status, "code": error.code, "message": error.message, "hint": error.hint });
+    let mut value = json!({ "status": status, "code": error.code, "message": error.message, "hint": error.hint });
+    for (name, fact) in &error.facts {
+        value[name] = fact.as_str().into();
+    }
     Report::new::<Line>(&value, []).exiting(exit_code)
 }
 
@@ -126,20 +163,31 @@ pub fn sentence(message: &str, code: &str) -> String {
 
 /// Tells the person something on stderr.
 pub fn say<L: Into<Line>>(lines: impl IntoIterator<Item = L>) {
-    write_lines(anstream::stderr().lock(), &lines.into_iter().map(Into::into).collect::<Vec<_>>());
+    let lines: Vec<_> = lines.into_iter().map(Into::into).collect();
+    write_lines(anstream::stderr().lock(), &lines).ok();
 }
 
-/// Writes to stdout. A reader that has gone away is no reason to fail.
+/// Writes to stdout.
 pub fn write_raw(bytes: &[u8]) {
     let mut stdout = std::io::stdout().lock();
-    stdout.write_all(bytes).and_then(|()| stdout.flush()).ok();
+    note_failure(stdout.write_all(bytes).and_then(|()| stdout.flush()));
 }
 
-fn write_lines(mut stream: impl Write, lines: &[Line]) {
+/// A reader that has seen enough, such as `head`, is no failure.
+fn note_failure(written: std::io::Result<()>) {
+    if let Err(cause) = written
+        && cause.kind() != std::io::ErrorKind::BrokenPipe
+    {
+        STDOUT_FAILURE.set(cause).ok();
+    }
+}
+
+fn write_lines(mut stream: impl Write, lines: &[Line]) -> std::io::Result<()> {
     let render = |Line { style, lead, rest }: &Line| {
         format!("{style}{}{style:#}{}\n", printable(lead), printable(rest))
     };
-    stream.write_all(lines.iter().map(render).collect::<String>().as_bytes()).ok();
+    stream.write_all(lines.iter().map(render).collect::<String>().as_bytes())?;
+    stream.flush()
 }
 
 /// JSON leaves direction overrides and C1 controls as they are. As `\u` escapes they mean the same.

@@ -17,7 +17,7 @@ use std::time::Duration;
     "pay \"send 0.05 SOL to ada for lunch\"",
     "pay --to ada --amount 0.05 --id inv-7 --yes",
     "pay --from-json request.json --dry-run",
-    "pay --batch payroll.csv"
+    "pay --batch payroll.csv --id 2030-05"
 ))]
 pub struct Pay {
     /// The payment in a sentence, in English or Chinese
@@ -35,12 +35,12 @@ pub struct Pay {
     #[arg(long, value_name = "FILE")]
     from_json: Option<PathBuf>,
     /// CSV or JSON Lines with the columns recipient and amount, and maybe id and note
-    #[arg(long, value_name = "FILE", conflicts_with = "id")]
+    #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
-    /// Your name for this payment. One id pays at most once, so a retry is safe
+    /// Your name for this payment, or for this run of a batch. One id pays at most once, so a retry is safe
     #[arg(long)]
     id: Option<String>,
-    /// A second payment like a recent one is meant. With --batch, start a new run of the same rows
+    /// A second payment like a recent one is meant
     #[arg(long)]
     again: bool,
     /// Vouch that the id was never paid, where the node's history is too short to show it

@@ -45,11 +45,8 @@ impl Reconcile {
         let receipts = context.paying_agent()?.reconcile(Duration::from_secs(self.timeout)).await?;
         // A refusal is an answer, so only what is still open makes this fail.
         let is_open = receipts.iter().any(|receipt| receipt.status == Status::Pending);
-        Ok(list(&receipts, "Nothing is unresolved.").exiting(if is_open {
-            Status::Pending.exit_code()
-        } else {
-            0
-        }))
+        let report = list(&receipts, "Nothing is unresolved.").after_sending(!receipts.is_empty());
+        Ok(report.exiting(if is_open { Status::Pending.exit_code() } else { 0 }))
     }
 }
 
@@ -120,6 +117,9 @@ pub fn lines(receipt: &Receipt) -> Vec<Line> {
         Status::Declined => {
             vec![Line::warning("Declined: ", format!("{payment} was not signed or sent."))]
         }
+        Status::NeedsApproval if receipt.approved_by.is_some() => {
+            vec![Line::warning("Waiting: ", reason)]
+        }
         Status::NeedsApproval => vec![Line::warning("Needs approval: ", reason)],
         Status::Pending => vec![Line::warning("Pending: ", format!("{payment}. {reason}"))],
     };
@@ -128,6 +128,8 @@ pub fn lines(receipt: &Receipt) -> Vec<Line> {
         ("id", Some(&receipt.id).filter(|_| shows_id)),
         ("signature", receipt.signature.as_ref()),
         ("proposal", receipt.proposal.as_ref()),
+        ("approved by", receipt.approved_by.as_ref()),
+        ("approved until", receipt.approved_until.as_ref()),
         ("try again at", receipt.retry_at.as_ref()),
     ];
     lines.extend(output::table(
@@ -146,8 +148,8 @@ pub fn payment(receipt: &Receipt) -> String {
 
 /// A receipt as three cells of a table: its status, the payment, and when it was paid or why not.
 pub fn summary(receipt: &Receipt) -> [String; 3] {
-    let detail =
-        receipt.paid_at.clone().or(receipt.proposal.clone()).unwrap_or_else(|| reason(receipt));
+    let proposal = receipt.proposal.clone().filter(|_| receipt.approved_by.is_none());
+    let detail = receipt.paid_at.clone().or(proposal).unwrap_or_else(|| reason(receipt));
     let note = receipt.note.as_ref().map(|note| format!(" \"{note}\"")).unwrap_or_default();
     [
         receipt.status.to_string().replace('_', " "),

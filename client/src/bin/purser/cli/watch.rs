@@ -2,7 +2,7 @@
 
 use super::context::{Place, address};
 use super::output::{self, Line, Report};
-use super::{Context, examples, history};
+use super::{Context, advice, examples, history};
 use clap::Args;
 use purser_client::books::When;
 use purser_client::watch::{Watcher, Webhook};
@@ -98,8 +98,12 @@ async fn deliver(watcher: &Watcher<'_>, mut webhook: Option<&mut Webhook>) -> Re
     while let Some(event) = watcher.oldest()? {
         match &mut webhook {
             Some(webhook) => webhook.post(&event).await?,
-            None => writeln!(std::io::stdout(), "{}", output::escape_invisible(&event.body))
-                .map_err(|error| Error::file("write to", Path::new("stdout"), error))?,
+            None => writeln!(
+                std::io::stdout(),
+                "{}",
+                output::escape_invisible(&advice::complete_json(&event.body))
+            )
+            .map_err(|error| Error::file("write to", Path::new("stdout"), error))?,
         }
         watcher.acknowledge(&event)?;
     }

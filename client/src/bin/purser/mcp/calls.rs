@@ -5,11 +5,11 @@ use super::tools::Tool;
 use futures::future::{join, join_all};
 use purser_client::amount::Amount;
 use purser_client::home::Home;
-use purser_client::intent::Intent;
+use purser_client::intent::{Intent, PaymentObject};
 use purser_client::payment::{Agent, Ask, Options, Receipt, RecipientReport};
-use purser_client::{Error, ErrorKind, Result};
+use purser_client::{Error, ErrorKind, Result, secret};
 use rmcp::model::JsonObject;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -17,6 +17,8 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 const DEFAULT_PAGE: u32 = 20;
 const MAX_PAGE: u32 = 200;
+/// Serde repeats what it could not read.
+const MAX_CAUSE_CHARS: usize = 300;
 /// How long a list waits for news of its pending payments.
 const REFRESH_TIME: Duration = Duration::from_secs(5);
 /// Above this, a client that keeps numbers as floats may already have changed an integer.
@@ -65,6 +67,25 @@ pub struct Refund {
     amount: String,
 }
 
+/// The payment object, and `again`.
+pub struct Payment;
+
+impl JsonSchema for Payment {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Payment".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut schema = PaymentObject::json_schema(generator);
+        schema.ensure_object()["properties"]["again"] = json!({
+            "type": "boolean",
+            "description": "A second payment like an open or recent one is meant. It needs an id of its own.",
+        });
+        schema.remove("description");
+        schema
+    }
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct Recipients {
     recipients: Vec<RecipientReport>,
@@ -94,21 +115,35 @@ impl Call {
             Tool::GetPayment => json!(hints::for_agent(self.payment().await?)),
             Tool::ListPayments => json!(self.payments().await?),
             Tool::CheckPayment | Tool::RequestPayment => {
-                let intent = Intent::from_json(&self.exact_arguments()?.to_string());
-                let intent = intent.map_err(|error| Error::from(error).hint(hints::ARGUMENTS))?;
-                json!(self.pay(tool, Ask::Intent(intent)).await?)
+                let (intent, again) = self.payment_asked_for()?;
+                json!(self.pay(tool, Ask::Intent(intent), again).await?)
             }
             Tool::RequestRefund => {
                 let Refund { order, amount } = self.parse()?;
                 let amount: Amount = amount.parse()?;
-                json!(self.pay(tool, Ask::Refund { order: &order, amount }).await?)
+                json!(self.pay(tool, Ask::Refund { order: &order, amount }, false).await?)
             }
         })
     }
 
-    async fn pay(&self, tool: Tool, ask: Ask<'_>) -> Result<Receipt> {
+    fn payment_asked_for(&self) -> Result<(Intent, bool)> {
+        let mut arguments = self.exact_arguments()?;
+        let again = arguments.as_object_mut().and_then(|fields| fields.remove("again"));
+        let again: Option<bool> = serde_json::from_value(again.unwrap_or_default())
+            .map_err(|_| unfit("again is true or false"))?;
+        let intent = Intent::from_json(&arguments.to_string());
+        let intent = intent.map_err(|error| Error::from(error).hint(hints::ARGUMENTS))?;
+        match (again.unwrap_or_default(), &intent.id) {
+            (true, None) => Err(unfit("again needs an id")
+                .hint("give this payment an id of its own, so that a retry cannot pay it twice")),
+            (again, _) => Ok((intent, again)),
+        }
+    }
+
+    async fn pay(&self, tool: Tool, ask: Ask<'_>, again: bool) -> Result<Receipt> {
         let agent = self.home.agent()?;
         let options = Options {
+            again,
             distrust_id: true,
             dry_run: !tool.may_pay(),
             timeout: self.deadline.duration_since(Instant::now()),
@@ -150,6 +185,7 @@ impl Call {
     /// 0.1 and 0.10000000000000000001 are the same, so of numbers only an integer is taken.
     fn exact_arguments(&self) -> Result<Value> {
         let mut arguments = self.arguments.clone();
+        secret::refuse(&json!(arguments).to_string())?;
         if let Some(amount) = arguments.get_mut("amount").filter(|amount| amount.is_number()) {
             let whole = amount.as_u64().filter(|&whole| whole <= MAX_EXACT_INTEGER);
             let inexact = || {
@@ -175,6 +211,7 @@ fn late() -> Error {
 }
 
 fn unfit(cause: impl std::fmt::Display) -> Error {
+    let cause: String = cause.to_string().chars().take(MAX_CAUSE_CHARS).collect();
     Error::refused("NOT_UNDERSTOOD", format!("The arguments do not fit this tool: {cause}"))
         .hint(hints::ARGUMENTS)
 }

@@ -1,5 +1,6 @@
 //! Next steps for an agent. The library's hints are for a person at a terminal.
 
+use crate::cli::advice::complete;
 use purser_client::payment::{Receipt, Status};
 
 pub const ARGUMENTS: &str =
@@ -27,7 +28,10 @@ pub fn hint(status: Status, code: &str, for_person: Option<String>) -> Option<St
             "give the recipient's address, which list_recipients shows".into()
         }
         _ if names_a_command || (status == Status::Error && code != "USAGE") => {
-            format!("no tool can change this, so pass it on to the person you work for: {hint}")
+            format!(
+                "no tool can change this, so pass it on to the person you work for: {}",
+                complete(&hint)
+            )
         }
         _ => hint,
     })
@@ -39,9 +43,11 @@ fn advice(code: &str) -> Option<&'static str> {
             "give the proposal to the person you work for, whose approver runs `purser approve` \
              on it. Once it is approved, ask again with the same terms and id"
         }
+        "APPROVED" => "ask again with the same terms and id, and it is paid",
         "POSSIBLE_DUPLICATE" => {
-            "if this was a retry, stop: the payment was made. Only if a second one is really \
-             meant, ask again at retry_at"
+            "nothing was paid under this id. If this was a retry, use the id in duplicate_of, or \
+             stop if there is none. If a second payment is meant, ask with an id of its own and \
+             \"again\": true"
         }
         "ID_CONFLICT" => {
             "get_payment shows what this id stands for. A different payment needs an id of its own"
@@ -63,7 +69,7 @@ fn advice(code: &str) -> Option<&'static str> {
              customer says"
         }
         "UNKNOWN_ID" => "list_payments shows recent ids",
-        "NODE_UNREACHABLE" | "NODE_BUSY" | "NODE_BEHIND" | "TIMEOUT" => {
+        "NODE_UNREACHABLE" | "NODE_BUSY" | "NODE_BEHIND" | "TIMEOUT" | "BUSY" => {
             "this call sent nothing, and says nothing of earlier ones. Make the same call again \
              shortly, and tell the person you work for if it keeps failing"
         }

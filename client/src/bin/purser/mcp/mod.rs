@@ -4,6 +4,7 @@ mod answer;
 mod calls;
 mod config;
 mod hints;
+mod input;
 mod server;
 mod tools;
 

@@ -1,8 +1,7 @@
 //! The tools as a client sees them: names, descriptions, schemas and annotations.
 
 use super::answer::Answer;
-use super::calls::{Nothing, OrderNumber, Page, PaymentId, Payments, Recipients, Refund};
-use purser_client::intent::PaymentObject;
+use super::calls::{Nothing, OrderNumber, Page, Payment, PaymentId, Payments, Recipients, Refund};
 use purser_client::payment::{OrderReport, PolicyReport, Receipt};
 use rmcp::model::{self, JsonObject, ToolAnnotations};
 use schemars::JsonSchema;
@@ -38,7 +37,7 @@ impl Tool {
                 "Everyone you may pay, and what each has received in the last 24 hours. Only the \
                  owner can add to the list.",
             ),
-            Self::CheckPayment => self.with::<PaymentObject, Receipt>(
+            Self::CheckPayment => self.with::<Payment, Receipt>(
                 "Check a payment",
                 "What request_payment would answer now, with would_pay in place of paid. Nothing \
                  is reserved or sent.",
@@ -57,13 +56,13 @@ impl Tool {
                 "An order as the shop recorded it on chain: its customer, what was paid, and its \
                  status. Only a delivered order can be refunded.",
             ),
-            Self::RequestPayment => self.with::<PaymentObject, Receipt>(
+            Self::RequestPayment => self.with::<Payment, Receipt>(
                 "Request a payment",
                 "Pays an approved recipient if every rule allows it. A payment cannot be undone. \
                  Above the approval threshold it only makes a proposal for a person. Asking again \
                  under the same id is always safe, and is how a pending or approved payment is \
-                 completed. The same amount to the same recipient within 10 minutes is taken for \
-                 a repeat, whatever its id.",
+                 completed. A new id with the amount and recipient of a payment that is open, or \
+                 under 10 minutes old, is refused as a possible duplicate unless again is true.",
             ),
             Self::RequestRefund => self.with::<Refund, Receipt>(
                 "Request a refund",
