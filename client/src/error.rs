@@ -111,7 +111,7 @@ impl From<IntentError> for Error {
     fn from(error: IntentError) -> Self {
         match error {
             IntentError::NotUnderstood(message) => Self::refused("NOT_UNDERSTOOD", message)
-                .hint("name one amount and one recipient, as in \"send 0.05 SOL to ada\""),
+                .hint("name one amount and one recipient, as in 'send 0.05 SOL to ada'"),
             IntentError::Amount(error) => error.into(),
             IntentError::Model(message) => Self::failed("MODEL", message)
                 .hint("check the model's settings, or pay with --to and --amount"),

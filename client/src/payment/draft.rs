@@ -6,7 +6,7 @@ use super::search::Past;
 use super::{Agent, Id, Options, Proposal, Spend, Terms};
 use crate::amount::Amount;
 use crate::chain::Snapshot;
-use crate::intent::{Intent, Reader, Vocabulary};
+use crate::intent::{Intent, ReadBy, Reader, Reading, Vocabulary, is_placeholder_id};
 use crate::{Error, ErrorKind, Pubkey, Result, secret};
 use purser::rules::Request;
 use purser::state::Order;
@@ -16,7 +16,8 @@ use purser::state::Order;
 pub enum Ask<'a> {
     /// A payment in fields.
     Intent(Intent),
-    /// A payment in a sentence, and what reads it.
+    /// A payment in a sentence, and what reads it. A reading that is only a model's suggestion is
+    /// `declined` with [`super::NEEDS_A_PERSON`]: once a person agrees to that receipt, ask in fields.
     Text(&'a str, &'a Reader),
     /// A refund of an order, to its customer.
     Refund { order: &'a str, amount: Amount },
@@ -32,6 +33,13 @@ pub(super) enum Origin {
     Named,
 }
 
+/// Why a sentence's reading needs a person's yes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Doubt {
+    ReadByModel,
+    NoUnit,
+}
+
 /// A payment on its way through the checks.
 #[derive(Clone, Debug)]
 pub(super) struct Draft {
@@ -40,6 +48,7 @@ pub(super) struct Draft {
     pub destination: (Pubkey, u8),
     /// Why the terms have no amount. It is reported unless an earlier refusal applies.
     pub flaw: Option<Error>,
+    pub doubt: Option<Doubt>,
     pub origin: Origin,
     pub duplicates: DuplicateCheck,
     /// It is approved, and is being paid with no caller who could ask again after a refusal.
@@ -51,10 +60,34 @@ pub(super) struct Draft {
     pub shown: Option<Proposal>,
 }
 
+impl Doubt {
+    fn of(reading: &Reading, options: &Options) -> Option<Self> {
+        match reading.read_by {
+            ReadBy::Model => Some(Self::ReadByModel),
+            ReadBy::Grammar => {
+                (options.from_shell && reading.intent.asset.is_none()).then_some(Self::NoUnit)
+            }
+        }
+    }
+}
+
 impl Origin {
     /// For an id that the caller gave.
     pub fn named(options: &Options) -> Self {
         if options.new { Self::Vouched } else { Self::Named }
+    }
+}
+
+impl Options {
+    /// A script that has lost its id passes `null`, and its next payment would then look already paid.
+    pub(super) fn given_id(&self) -> Result<Option<&str>> {
+        match self.id.as_deref() {
+            Some(id) if !id.trim().is_empty() && is_placeholder_id(id) => Err(Error::usage(
+                format!("{} stands for no id, so it cannot be one", crate::text::quoted(id)),
+            )
+            .hint("give the id that the payment has in your own records, or leave it out")),
+            id => Ok(id),
+        }
     }
 }
 
@@ -64,6 +97,7 @@ impl Draft {
             terms,
             destination,
             flaw: None,
+            doubt: None,
             origin: Origin::Named,
             duplicates: DuplicateCheck::TrustedId,
             is_unattended: false,
@@ -99,13 +133,16 @@ impl Agent {
             Ask::Intent(intent) => refuse_secrets(intent)?,
             Ask::Text(text, _) | Ask::Refund { order: text, .. } => secret::refuse(text)?,
         }
-        let given = options.id.as_deref().map(Id::new).transpose()?;
+        let given = options.given_id()?.map(Id::new).transpose()?;
+        let mut doubt = None;
         let (intent, snapshot) = match ask {
             Ask::Refund { order, amount } => return self.draft_refund(order, &amount).await,
             Ask::Intent(intent) => (Ok(intent), self.snapshot(&[]).await?),
             Ask::Text(text, reader) => {
                 let snapshot = self.snapshot(&[]).await?;
-                (reader.read(text, &vocabulary(&snapshot)).await.map_err(Error::from), snapshot)
+                let reading = reader.suggest(text, &vocabulary(&snapshot)).await;
+                doubt = reading.as_ref().ok().and_then(|reading| Doubt::of(reading, options));
+                (reading.map(|reading| reading.intent).map_err(Error::from), snapshot)
             }
         };
         let stated = intent
@@ -132,7 +169,10 @@ impl Agent {
             filled => filled.err(),
         };
         let destination = snapshot.asset.account_of(&terms.recipient);
+        // What can only be refused needs nobody's yes.
+        let can_be_paid = flaw.is_none() && terms.recipient != *self.journal.vault();
         let draft = Draft {
+            doubt: doubt.filter(|_| can_be_paid),
             flaw,
             origin: if named.is_some() { Origin::named(options) } else { Origin::Generated },
             duplicates: DuplicateCheck::of(options, named.is_some()),

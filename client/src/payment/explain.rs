@@ -1,5 +1,6 @@
 //! Refusals in words: the rule, the figures, and what to do or when to try again.
 
+use super::draft::Doubt;
 use super::journal::{Paid, Row, State};
 use super::{Id, Refusal, Terms};
 use crate::chain::{Asset, Snapshot, timestamp};
@@ -13,6 +14,8 @@ use purser::rules::{
 use purser::state::{Order, OrderStatus};
 
 pub(super) const EXPIRED: &str = "EXPIRED";
+/// The code of a sentence's reading that only a person can agree to.
+pub const NEEDS_A_PERSON: &str = "NEEDS_A_PERSON";
 pub(super) const DUPLICATE_OF: &str = "duplicate_of";
 const HOW_TO_APPROVE: &str = "an approver runs `purser approve PROPOSAL --ticket T`; then ask again, or run `purser reconcile`";
 
@@ -239,6 +242,20 @@ pub(super) fn history_incomplete(subject: &str) -> Error {
     Error::refused("HISTORY_INCOMPLETE", message).hint(
         "run `purser reconcile`, which reads all of it, or use a --url with full history. Pass --new if the id was never used",
     )
+}
+
+pub(super) fn needs_a_person(doubt: Doubt) -> Error {
+    let (message, hint) = match doubt {
+        Doubt::ReadByModel => {
+            ("Only a model could read this sentence", "pay with --to and --amount")
+        }
+        Doubt::NoUnit => (
+            "The number has no unit, and a shell turns \"$45\" into 5",
+            "write the unit, and put the sentence in single quotes",
+        ),
+    };
+    Error::refused(NEEDS_A_PERSON, message)
+        .hint(format!("{hint}, or have a person say yes at a terminal, which --yes does not"))
 }
 
 pub(super) fn approved() -> Error {

@@ -27,6 +27,7 @@ mod vet;
 
 pub use batch::{Batch, BatchRow};
 pub use draft::Ask;
+pub use explain::NEEDS_A_PERSON;
 pub use guard::{Route, Spend};
 pub use journal::Journal;
 pub use proposal::Proposal;
@@ -36,13 +37,15 @@ pub use report::{OrderReport, PolicyReport, RecipientReport, order_status};
 pub use terms::{Id, reference};
 
 use crate::chain::{Chain, Snapshot};
+use crate::intent::ReadBy;
 use crate::{Keypair, Pubkey, Result};
 use clock::ChainClock;
-use draft::Draft;
+use draft::{Doubt, Draft};
 use duplicates::DuplicateCheck;
 use guard::Guard;
 use journal::{Row, State};
 use receipt::Refusal;
+use std::ops::ControlFlow;
 use std::time::Duration;
 use terms::Terms;
 use tokio::time::Instant;
@@ -73,6 +76,8 @@ pub struct Options {
     /// The id may have been made up for a retry, so a new one is refused if its payment is like an open
     /// or recent one, unless `again` is set.
     pub distrust_id: bool,
+    /// The sentence came through a shell, so a number with no unit may have lost its first digit to a `$`.
+    pub from_shell: bool,
     /// The name of the file that a batch came from, by which a run with no `id` is known again.
     pub batch_file: Option<String>,
     /// Only check: reserve, record and send nothing.
@@ -105,6 +110,7 @@ impl Default for Options {
             again: false,
             new: false,
             distrust_id: false,
+            from_shell: false,
             batch_file: None,
             dry_run: false,
             timeout: Duration::from_secs(120),
@@ -150,14 +156,33 @@ impl Agent {
         let keep = if options.dry_run { Keep::Nothing } else { Keep::Reservations(seconds) };
         let check = async {
             let (mut draft, earlier) = self.draft(ask, options).await?;
+            if let Some(doubt) = draft.doubt {
+                let receipt = Receipt::new(
+                    Status::Declined,
+                    &draft.terms,
+                    &earlier.asset,
+                    self.journal.vault(),
+                );
+                let read_by = (doubt == Doubt::ReadByModel).then_some(ReadBy::Model);
+                return Ok(ControlFlow::Break((
+                    Receipt { read_by, ..receipt },
+                    explain::needs_a_person(doubt),
+                )));
+            }
             self.journal.read(|records| draft.join_open_payment(records))?;
             let mut drafts = [draft];
             self.settle_abandoned(&drafts, keep, deadline).await?;
             let vetted = self.vet(&mut drafts, &earlier, keep).await?;
-            Ok((drafts, vetted))
+            Ok(ControlFlow::Continue((drafts, vetted)))
         };
         let ([draft], vetted) = match self.within(deadline, check).await {
-            Ok(checked) => checked,
+            Ok(ControlFlow::Continue(checked)) => checked,
+            Ok(ControlFlow::Break((declined, reason))) => {
+                let receipt = self.in_flight_despite(reason, was_asked_for);
+                return Ok(Step::Done(
+                    receipt.unwrap_or_else(|reason| declined.because(&reason)).into(),
+                ));
+            }
             Err(error) => {
                 return Ok(Step::Done(self.in_flight_despite(error, was_asked_for)?.into()));
             }

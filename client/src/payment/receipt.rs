@@ -3,6 +3,7 @@
 use super::journal::{Row, State};
 use super::{Proposal, Terms, explain};
 use crate::chain::{Asset, timestamp};
+use crate::intent::ReadBy;
 use crate::{Error, Pubkey};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -44,6 +45,9 @@ pub struct Receipt {
     /// What the policy may still pay now, this payment deducted unless it was refused.
     pub remaining: Option<String>,
     pub note: Option<String>,
+    /// `model`, if a model read it from a sentence that the grammar could not.
+    #[schemars(skip)]
+    pub read_by: Option<ReadBy>,
     pub signature: Option<String>,
     pub paid_at: Option<String>,
     /// What sending it would cost the agent, in SOL.
@@ -111,6 +115,7 @@ impl Receipt {
             asset: asset.symbol.clone(),
             note: terms.note.clone(),
             remaining: None,
+            read_by: None,
             signature: None,
             paid_at: None,
             fee: None,

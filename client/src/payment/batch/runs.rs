@@ -47,7 +47,7 @@ impl Agent {
         snapshot: &Snapshot,
         options: &Options,
     ) -> Result<Run> {
-        let named = options.id.as_deref().map(RunId::named).transpose()?;
+        let named = options.given_id()?.map(RunId::named).transpose()?;
         let knows_all = self.recall_forgotten(snapshot, BRIEF_READ).await?;
         let file = options.batch_file.as_deref();
         let runs = self.journal.read(|records| Runs::read(records, snapshot, rows, file, named))?;

@@ -1,7 +1,7 @@
 //! The tools against an honest cluster.
 
 use super::client::{Client, to_ada};
-use crate::support::{SOL, World, wallet};
+use crate::support::{Cluster, SOL, World, wallet};
 use serde_json::json;
 
 #[test]
@@ -82,7 +82,9 @@ fn like_requests_at_once_make_one_payment_and_the_others_can_say_that_they_are_m
 #[cfg(unix)]
 #[test]
 fn three_hundred_payments_at_once_fit_in_1024_open_files() {
-    let world = World::with("--per-tx 1 --daily 9 --daily-count 512 --deposit 9");
+    let world = World::on(Cluster::with_slot_time(400), |_, _| {
+        "--per-tx 1 --daily 9 --daily-count 512 --deposit 9".into()
+    });
     let purser = world.machine.command("mcp");
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", "ulimit -n 1024; exec \"$@\"", "sh"]).arg(purser.get_program());

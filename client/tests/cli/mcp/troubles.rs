@@ -33,11 +33,10 @@ fn a_stalled_payment_is_pending_within_20_seconds_and_then_paid_once() {
     assert_eq!(world.received(), 0);
 
     proxy.behave(|call| call.pass());
-    client.settle("request_payment", to_ada("0.05", "invented")).paid().has("id", "first");
-    world.cluster.skip(601);
-    let retry = client.call("request_payment", to_ada("0.05", "invented")).is("already_paid");
-    assert!(retry.text("message").contains("taken for a retry of \"first\""));
-    client.call("get_payment", json!({ "id": "invented" })).is("paid");
+    let invented = client.call("request_payment", to_ada("0.05", "invented"));
+    invented.refused("POSSIBLE_DUPLICATE").has("duplicate_of", "first");
+    client.settle("request_payment", to_ada("0.05", "first")).paid();
+    client.call("get_payment", json!({ "id": "invented" })).is("refused");
     assert_eq!(world.received(), SOL / 20);
 }
 

@@ -13,6 +13,7 @@ mod init;
 mod keys;
 mod orders;
 pub mod output;
+mod parse;
 mod pay;
 mod payments;
 mod policy;
@@ -71,7 +72,7 @@ pub enum Command {
 
     Pay(pay::Pay),
     Refund(pay::Refund),
-    Parse(pay::Parse),
+    Parse(parse::Parse),
     /// Show what the agent may still pay
     #[command(after_help = examples!("budget"))]
     Budget,

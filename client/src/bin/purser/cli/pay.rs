@@ -1,12 +1,14 @@
-//! `pay`, `refund` and `parse`.
+//! `pay` and `refund`.
 
+use super::context::ask_a_person;
 use super::output::{self, Format, Line, Report};
 use super::payments::{self, payment};
 use super::{Context, batch, examples};
 use clap::{ArgGroup, Args};
-use purser_client::intent::{Intent, Reading, Vocabulary};
-use purser_client::payment::{Ask, Options, Receipt, Status, Step};
+use purser_client::intent::Intent;
+use purser_client::payment::{Ask, NEEDS_A_PERSON, Options, Receipt, Status, Step};
 use purser_client::{Error, Result, home::read_text};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,13 +16,13 @@ use std::time::Duration;
 #[derive(Args)]
 #[command(group(ArgGroup::new("request").required(true).args(["text", "to", "from_json", "batch"])))]
 #[command(after_help = examples!(
-    "pay \"send 0.05 SOL to ada for lunch\"",
+    "pay 'send 0.05 SOL to ada for lunch'",
     "pay --to ada --amount 0.05 --id inv-7 --yes",
     "pay --from-json request.json --dry-run",
     "pay --batch payroll.csv --id 2030-05"
 ))]
 pub struct Pay {
-    /// The payment in a sentence, in English or Chinese
+    /// The payment in a sentence, in single quotes. - reads it from standard input
     text: Option<String>,
     /// The recipient's name or address
     #[arg(long, value_name = "NAME", requires = "amount")]
@@ -63,17 +65,6 @@ pub struct Refund {
     sending: Sending,
 }
 
-/// Show what a sentence is understood to ask for, without the chain
-#[derive(Args)]
-#[command(after_help = examples!("parse \"send ada two SOL for lunch\" --name ada"))]
-pub struct Parse {
-    /// The payment in a sentence
-    text: String,
-    /// A name that stands in for one of a policy's recipients
-    #[arg(long)]
-    name: Vec<String>,
-}
-
 #[derive(Args)]
 struct Sending {
     /// Only say what would happen
@@ -103,7 +94,9 @@ impl Pay {
             return batch::pay(context, file, &options).await;
         }
         if let Some(text) = &self.text {
-            return pay(context, Ask::Text(text, &context.home.reader()?), &options).await;
+            let from_shell = text != "-";
+            let text = if from_shell { text } else { &read(Path::new(text))? };
+            return pay_sentence(context, text.trim(), &Options { from_shell, ..options }).await;
         }
         let intent = match &self.from_json {
             Some(source) => Intent::from_json(&read(source)?)?,
@@ -130,47 +123,52 @@ impl Refund {
     }
 }
 
-impl Parse {
-    pub async fn run(self, context: &Context) -> Result<Report> {
-        let Reading { intent, read_by } = context
-            .home
-            .reader()?
-            .suggest(&self.text, &Vocabulary { names: self.name, assets: Vec::new() })
-            .await?;
-        let Intent { recipient, amount, asset, note, .. } = intent;
-        let value = serde_json::json!({ "amount": amount, "asset": asset, "recipient": recipient, "note": note, "read_by": read_by });
-        let rows = [
-            ("amount", Some(amount.to_string())),
-            ("asset", asset),
-            ("recipient", Some(recipient)),
-            ("note", note),
-        ];
-        Ok(Report::new(
-            &value,
-            output::table(rows.into_iter().filter_map(|(name, value)| Some([name.into(), value?]))),
-        ))
-    }
-}
-
 async fn pay(context: &Context, ask: Ask<'_>, options: &Options) -> Result<Report> {
     let agent = context.paying_agent()?;
-    let prepared = match agent.prepare(ask, options).await? {
-        Step::Done(receipt) => return Ok(payments::report(&receipt)),
+    Ok(payments::report(&settle(context, agent.prepare(ask, options).await?, None).await?))
+}
+
+/// A reading that may not be what was meant is paid only after a yes at a terminal.
+async fn pay_sentence(context: &Context, text: &str, options: &Options) -> Result<Report> {
+    let (reader, agent) = (context.home.reader()?, context.paying_agent()?);
+    let doubtful = match agent.prepare(Ask::Text(text, &reader), options).await? {
+        Step::Done(receipt) if receipt.code.as_deref() == Some(NEEDS_A_PERSON) => *receipt,
+        step => return Ok(payments::report(&settle(context, step, Some(text)).await?)),
+    };
+    if !std::io::stdin().is_terminal() {
+        return Ok(payments::report(&doubtful));
+    }
+    let mut lines = confirmation(&doubtful, Some(text));
+    lines.extend(doubtful.message.as_ref().map(|doubt| Line::warning(format!("{doubt}."), "")));
+    output::say(lines);
+    if !options.dry_run && ask_a_person("Is that what was meant?") != Some(true) {
+        return Ok(payments::report(&doubtful));
+    }
+
+    // The address that was shown, wherever its name leads by now.
+    let Receipt { address, amount, note, read_by, .. } = doubtful;
+    let (recipient, amount) = (address.unwrap_or_default(), amount.unwrap_or_default().parse()?);
+    let intent = Intent { recipient, amount, asset: None, note, id: None };
+    Ok(payments::report(&Receipt { read_by, ..agent.pay(Ask::Intent(intent), options).await? }))
+}
+
+async fn settle(context: &Context, step: Step<'_>, sentence: Option<&str>) -> Result<Receipt> {
+    let prepared = match step {
+        Step::Done(receipt) => return Ok(*receipt),
         Step::Confirm(prepared) => prepared,
     };
     if context.globals.output == Format::Text || !context.globals.yes {
-        output::say(confirmation(&prepared.preview()));
+        output::say(confirmation(&prepared.preview(), sentence));
     }
-    let receipt =
-        if context.confirm("Pay it?") { prepared.confirm().await } else { prepared.decline() };
-    Ok(payments::report(&receipt?))
+    if context.confirm("Pay it?") { prepared.confirm().await } else { prepared.decline() }
 }
 
-fn confirmation(preview: &Receipt) -> Vec<Line> {
+fn confirmation(preview: &Receipt, sentence: Option<&str>) -> Vec<Line> {
     let rows = [
+        ("as received", sentence.map(str::to_owned)),
         ("address", preview.address.clone()),
         ("note", preview.note.clone()),
-        ("id", Some(preview.id.clone())),
+        ("id", Some(preview.id.clone()).filter(|_| preview.status != Status::Declined)),
         ("fee", preview.fee.as_ref().map(|fee| format!("{fee} SOL"))),
         (
             "leaves",

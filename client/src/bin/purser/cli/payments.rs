@@ -4,7 +4,7 @@ use super::output::{self, Line, Report, sentence};
 use super::{Context, examples};
 use clap::Args;
 use purser_client::Result;
-use purser_client::payment::{Options, Receipt, Status};
+use purser_client::payment::{NEEDS_A_PERSON, Options, Receipt, Status};
 use serde_json::json;
 use std::time::Duration;
 
@@ -114,6 +114,12 @@ pub fn lines(receipt: &Receipt) -> Vec<Line> {
         }
         Status::Refused => vec![Line::bad("Refused: ", reason), "Nothing was paid.".into()],
         Status::Error => vec![Line::bad("Error: ", reason)],
+        Status::Declined if receipt.code.as_deref() == Some(NEEDS_A_PERSON) => {
+            vec![
+                Line::warning("Declined: ", reason),
+                format!("{payment} was not signed or sent.").into(),
+            ]
+        }
         Status::Declined => {
             vec![Line::warning("Declined: ", format!("{payment} was not signed or sent."))]
         }
