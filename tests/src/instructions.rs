@@ -284,14 +284,26 @@ impl Caller {
     }
 
     pub fn record_order(&self, id: PaymentId, terms: OrderTerms) -> Instruction {
-        let accounts = accounts::RecordOrder {
+        call(self.order_accounts(id), args::RecordOrder { id, terms })
+    }
+
+    pub fn set_order(
+        &self,
+        id: PaymentId,
+        expected: Option<OrderTerms>,
+        terms: OrderTerms,
+    ) -> Instruction {
+        call(self.order_accounts(id), args::SetOrder { id, expected, terms })
+    }
+
+    fn order_accounts(&self, id: PaymentId) -> accounts::RecordOrder {
+        accounts::RecordOrder {
             attester: self.signer,
             vault: self.vault,
             order: self.order(id),
             payer: PAYER,
             system_program: system_program::ID,
-        };
-        call(accounts, args::RecordOrder { id, terms })
+        }
     }
 
     pub fn close_order(&self, order: Pubkey) -> Instruction {

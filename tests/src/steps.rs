@@ -177,6 +177,12 @@ impl World {
                 OrderClosed { vault, id: old },
             )
             .or_by(Role::Attester),
+            Step::new(
+                "set_order",
+                owner.set_order(new, None, terms),
+                OrderRecorded { vault, id: new, terms },
+            )
+            .or_by(Role::Attester),
         ]
     }
 }

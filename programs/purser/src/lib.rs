@@ -164,7 +164,7 @@ pub mod purser {
         revoke::handle(ctx)
     }
 
-    /// Records an order, or corrects one that is not refunded.
+    /// Records an order, or overwrites one that is not refunded, whatever it holds. See `set_order`.
     #[instruction(discriminator = 20)]
     pub fn record_order(ctx: Context<RecordOrder>, id: PaymentId, terms: OrderTerms) -> Result<()> {
         record_order::handle(ctx, id, terms)
@@ -174,5 +174,16 @@ pub mod purser {
     #[instruction(discriminator = 21)]
     pub fn close_order(ctx: Context<CloseOrder>) -> Result<()> {
         close_order::handle(ctx)
+    }
+
+    /// Records or corrects an order only if it still holds `expected`, which is absent for a new one.
+    #[instruction(discriminator = 22)]
+    pub fn set_order(
+        ctx: Context<RecordOrder>,
+        id: PaymentId,
+        expected: Option<OrderTerms>,
+        terms: OrderTerms,
+    ) -> Result<()> {
+        set_order::handle(ctx, id, expected, terms)
     }
 }

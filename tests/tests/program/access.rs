@@ -26,8 +26,8 @@ fn the_steps_cover_every_instruction() {
     let mut numbers: Vec<_> = steps.iter().map(|step| step.instruction.data[0]).collect();
     numbers.insert(1, create_vault.data[0]);
     numbers.dedup();
-    assert_eq!(numbers, (1..=21).collect::<Vec<_>>());
-    let unknown = Instruction { data: vec![22], ..create_vault };
+    assert_eq!(numbers, (1..=22).collect::<Vec<_>>());
+    let unknown = Instruction { data: vec![23], ..create_vault };
     world.rejects(unknown, ErrorCode::InstructionFallbackNotFound);
 }
 

@@ -2,7 +2,7 @@
 
 use anchor_lang::AnchorSerialize;
 use purser::errors::PurserError;
-use purser::state::{Limits, Role, Settings};
+use purser::state::{Limits, OrderStatus, OrderTerms, Role, Settings};
 use purser_tests::*;
 
 /// From 6000, in order.
@@ -55,7 +55,7 @@ fn events_keep_their_numbers() {
     let numbers: Vec<_> = world.furnish(owner).iter().map(|step| step.event[0]).collect();
     assert_eq!(
         numbers,
-        [1, 3, 4, 5, 6, 7, 8, 9, 10, 10, 11, 11, 12, 13, 14, 15, 15, 16, 17, 18, 19, 20]
+        [1, 3, 4, 5, 6, 7, 8, 9, 10, 10, 11, 11, 12, 13, 14, 15, 15, 16, 17, 18, 19, 20, 19]
     );
 }
 
@@ -67,6 +67,18 @@ fn a_spend_and_its_event_keep_their_bytes() {
     assert_eq!(spend.instruction().data, bytes![1u8, id(2), ADA, 50u64, 1u64, bump]);
     assert_eq!(world.submit(spend), Ok(()));
     assert_eq!(world.events(), [bytes![1u8, spend.policy, 2u64, id(2), ADA, 50u64]]);
+}
+
+#[test]
+fn both_instructions_that_write_an_order_keep_their_bytes() {
+    let owner = Caller::creator(OWNER, None);
+    let old = OrderTerms { customer: ADA, paid: 50, status: OrderStatus::Paid, mint: None };
+    let new = OrderTerms { status: OrderStatus::Delivered, ..old };
+    assert_eq!(owner.record_order(id(1), new).data, bytes![20u8, id(1), ADA, 50u64, 1u8, 0u8]);
+    assert_eq!(
+        owner.set_order(id(1), Some(old), new).data,
+        bytes![22u8, id(1), 1u8, ADA, 50u64, 0u8, 0u8, ADA, 50u64, 1u8, 0u8]
+    );
 }
 
 #[test]

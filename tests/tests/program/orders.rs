@@ -78,7 +78,37 @@ fn a_refunded_order_never_changes_or_closes() {
     let delivered = world.read::<Order>(&address).terms;
     assert_eq!(world.submit(refund), Ok(()));
     world.rejects(owner.record_order(refund.request.id, delivered), OrderAlreadyRefunded);
+    let refunded = Some(world.read::<Order>(&address).terms);
+    world.rejects(owner.set_order(refund.request.id, refunded, delivered), OrderAlreadyRefunded);
     world.rejects(owner.close_order(address), OrderAlreadyRefunded);
+}
+
+#[test]
+fn an_order_is_set_only_from_the_state_that_the_write_names() {
+    let mut world = World::new(loose());
+    let (owner, refund) = (world.owner, world.request(STRANGER, 50).with_order());
+    let set = |expected, terms| owner.set_order(refund.request.id, expected, terms);
+    let paid = OrderTerms { customer: STRANGER, paid: 50, status: OrderStatus::Paid, mint: None };
+    let [delivered, cancelled] = [OrderStatus::Delivered, OrderStatus::Cancelled]
+        .map(|status| OrderTerms { status, ..paid });
+    let zeros = OrderTerms { customer: Default::default(), paid: 0, ..paid };
+    for expected in [paid, zeros] {
+        world.rejects(set(Some(expected), delivered), StaleRevision);
+    }
+    world.run(set(None, paid));
+    world.run(set(Some(paid), cancelled));
+    for expected in [
+        None,
+        Some(paid),
+        Some(OrderTerms { customer: ADA, ..cancelled }),
+        Some(OrderTerms { paid: 51, ..cancelled }),
+        Some(OrderTerms { mint: Some(Mint::CLASSIC.address), ..cancelled }),
+    ] {
+        world.rejects(set(expected, delivered), StaleRevision);
+    }
+    assert_eq!(world.submit(refund), Err(OrderNotRefundable));
+    world.run(set(Some(cancelled), delivered));
+    assert_eq!(world.submit(refund), Ok(()));
 }
 
 #[test]

@@ -18,6 +18,7 @@ pub mod remove_role;
 pub mod resume;
 pub mod revoke;
 pub mod set_agent;
+pub mod set_order;
 pub mod set_policy;
 pub mod spend;
 mod transfer;

@@ -22,12 +22,23 @@ pub struct RecordOrder<'info> {
 }
 
 pub fn handle(ctx: Context<RecordOrder>, id: PaymentId, terms: OrderTerms) -> Result<()> {
-    let RecordOrder { attester, vault, order, .. } = ctx.accounts;
-    ensure!(vault.load()?.may_act_as(attester.key, Role::Attester), NotAnAttester);
-    ensure!(!order.is_refunded(), OrderAlreadyRefunded);
-    ensure!(terms.paid > 0, AmountInvalid);
-    ensure!(terms.customer != vault.key(), OwnAccount);
-    order.set_inner(Order { version: VERSION, vault: vault.key(), id, refunded: 0, terms });
-    emit!(OrderRecorded { vault: vault.key(), id, terms });
-    Ok(())
+    ctx.accounts.check_changeable()?;
+    ctx.accounts.write(id, terms)
+}
+
+impl RecordOrder<'_> {
+    pub(super) fn check_changeable(&self) -> Result<()> {
+        ensure!(self.vault.load()?.may_act_as(self.attester.key, Role::Attester), NotAnAttester);
+        ensure!(!self.order.is_refunded(), OrderAlreadyRefunded);
+        Ok(())
+    }
+
+    pub(super) fn write(&mut self, id: PaymentId, terms: OrderTerms) -> Result<()> {
+        let vault = self.vault.key();
+        ensure!(terms.paid > 0, AmountInvalid);
+        ensure!(terms.customer != vault, OwnAccount);
+        self.order.set_inner(Order { version: VERSION, vault, id, refunded: 0, terms });
+        emit!(OrderRecorded { vault, id, terms });
+        Ok(())
+    }
 }

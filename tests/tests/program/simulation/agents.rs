@@ -154,8 +154,15 @@ impl Episode {
             },
             mint: mint.map(|mint| mint.address),
         };
-        let verdict = self.model.record_order(&by, request.id, terms);
-        self.check(verdict, by.record_order(request.id, terms));
+        let (id, order) = (request.id, self.model.orders.get(&by.order(request.id)));
+        let current = order.map(|order| order.terms);
+        let (verdict, instruction) = if self.percent(30) {
+            (self.model.record_order(&by, id, terms), by.record_order(id, terms))
+        } else {
+            let expected = if self.percent(85) { current } else { self.pick(&[None, Some(terms)]) };
+            (self.model.set_order(&by, id, expected, terms), by.set_order(id, expected, terms))
+        };
+        self.check(verdict, instruction);
         spend.with_order()
     }
 }

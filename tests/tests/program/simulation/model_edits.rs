@@ -203,6 +203,18 @@ impl Model {
         Ok(())
     }
 
+    pub fn set_order(
+        &mut self,
+        by: &Caller,
+        id: PaymentId,
+        expected: Option<OrderTerms>,
+        terms: OrderTerms,
+    ) -> Verdict {
+        self.may_change_order(by, by.order(id))?;
+        demand(self.orders.get(&by.order(id)).map(|order| order.terms) == expected, StaleRevision)?;
+        self.record_order(by, id, terms)
+    }
+
     pub fn close_order(&mut self, by: &Caller, address: Pubkey, rent: u64) -> Verdict {
         demand(
             self.orders.get(&address).ok_or(Refused::Elsewhere)?.vault == by.vault,
