@@ -98,7 +98,10 @@ impl Admin<'_> {
                     "APPROVAL_NOT_FOUND",
                     "This proposal has no approval: none was given, or it was used or revoked",
                 )
-                .hint("`purser approvals` lists the unused ones")
+                .hint(format!(
+                    "`purser approvals --policy {}` lists the unused ones",
+                    proposal.policy
+                ))
             })?;
         self.require_approver(&self.vault(&approval.vault).await?)?;
         Ok(self.plan().then([self.revocation(approval.vault, address)]))

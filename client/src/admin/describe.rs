@@ -83,9 +83,14 @@ impl Describer {
 
     /// What an action does, as an order such as "pause the whole vault".
     pub fn words(&self, action: &Action) -> String {
-        let asset = self.asset(action.policy().or(action.mint()));
+        let policy = action.policy().and_then(|policy| self.policy(&policy));
+        let name = policy.zip(action.payee()).and_then(|(policy, payee)| policy.name_of(&payee));
+        Self::words_with(action, &self.asset(action.policy().or(action.mint())), name)
+    }
+
+    /// The same in a given asset, and with a given name for its [payee](Action::payee).
+    pub(crate) fn words_with(action: &Action, asset: &Asset, name: Option<&str>) -> String {
         let who = |address: &Pubkey| {
-            let name = action.policy().and_then(|policy| self.policy(&policy)?.name_of(address));
             name.map_or_else(|| address.to_string(), |name| format!("{name} ({address})"))
         };
         match action {
@@ -99,10 +104,10 @@ impl Describer {
                     "let the agent {} pay in {}{mint}: {}",
                     new.agent,
                     asset.symbol,
-                    summary(&new.settings, &asset)
+                    summary(&new.settings, asset)
                 )
             }
-            Action::SetPolicy { settings, .. } => format!("set {}", summary(settings, &asset)),
+            Action::SetPolicy { settings, .. } => format!("set {}", summary(settings, asset)),
             Action::GrowPolicy { capacity, .. } => {
                 format!("grow the ledger to {capacity} payments")
             }

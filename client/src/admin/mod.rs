@@ -3,26 +3,36 @@
 //! Each method reads the chain, checks what it can, and returns a [`Plan`]. A plan can be put in
 //! words, signed and sent, or handed unsigned to a multisig.
 
+mod agents;
+mod aliases;
 mod approvals;
 mod describe;
 mod funds;
+mod order_file;
 mod orders;
+mod pauses;
 mod plan;
 mod policy;
 mod recipients;
+mod rent;
 mod review;
 mod roles;
 mod settings;
 mod setup;
 mod token_accounts;
+mod wallets;
 mod withdrawals;
 
+pub use agents::is_retired;
 pub use approvals::{ApprovalReport, DEFAULT_APPROVAL_LIFETIME, approvals, ticket_hash};
 pub use describe::Describer;
-pub use orders::{NewOrder, parse_order_status};
+pub use order_file::parse_order_status;
+pub use orders::NewOrder;
+pub use pauses::Pauses;
 pub use plan::{Plan, decode_message};
 pub use policy::Fleet;
 pub use recipients::{parse_recipient, read_recipients};
+pub use rent::{Rent, RentPart};
 pub use review::{Description, review};
 pub use roles::role_name;
 pub use settings::{Cap, Changes, Expiry};
@@ -30,9 +40,10 @@ pub use setup::{DEFAULT_FLOAT, PolicySetup};
 pub use withdrawals::Withdrawal;
 
 use crate::chain::{Chain, Snapshot, Target};
-use crate::{Error, Pubkey, Result};
+use crate::{Error, Pubkey, Result, Signature};
 use purser::errors::PurserError;
 use purser::state::Vault;
+use std::collections::HashSet;
 
 /// Makes plans for one key, which need not be at hand: it may be a multisig's address.
 #[derive(Clone, Copy)]
@@ -42,12 +53,21 @@ pub struct Admin<'a> {
     pub authority: Pubkey,
     /// Pays fees and rent.
     pub payer: Pubkey,
+    /// Addresses that may be sent money although only a program could move it on, as with a
+    /// multisig's vault. Any other such address is refused.
+    pub program_addresses: &'a [Pubkey],
 }
 
 impl<'a> Admin<'a> {
     /// For an authority that pays its own way.
     pub fn new(chain: &'a Chain, authority: Pubkey) -> Self {
-        Self { chain, authority, payer: authority }
+        Self { chain, authority, payer: authority, program_addresses: &[] }
+    }
+
+    /// The same, vouching for these [addresses](Self::program_addresses).
+    #[must_use]
+    pub fn allowing(self, program_addresses: &'a [Pubkey]) -> Self {
+        Self { program_addresses, ..self }
     }
 
     /// The vault that this authority creates. Each key can create one.
@@ -88,4 +108,14 @@ fn role_overlap(key: &Pubkey) -> Error {
         format!("{key} cannot be an agent and hold another role in the same vault"),
     )
     .hint("use a separate key for each; `purser keygen --outfile FILE` makes one")
+}
+
+/// The successful transactions that name an address. A node that gives no history knows of none,
+/// because replacing a stolen key, say, must not wait for a better node.
+async fn successes(chain: &Chain, address: &Pubkey) -> Result<HashSet<Signature>> {
+    let listed = match chain.signatures(address, None).await {
+        Err(error) if [Chain::NO_HISTORY, "NODE_ERROR"].contains(&&*error.code) => Vec::new(),
+        listed => listed?,
+    };
+    Ok(listed.into_iter().filter(|each| each.succeeded).map(|each| each.signature).collect())
 }

@@ -1,16 +1,17 @@
 //! A shop's orders: what may be refunded, and to whom.
 
-use super::{Admin, Plan};
+use super::review::Effect;
+use super::{Admin, Plan, successes};
 use crate::amount::Amount;
-use crate::chain::{Accounts, Asset, parse_address};
+use crate::chain::{Accounts, Asset};
 use crate::payment::{Id, order_not_found, order_status};
-use crate::sheet::{Column, Sheet};
 use crate::{Error, Pubkey, Result};
+use anchor_client::Instruction;
+use futures::future::try_join_all;
 use purser::errors::PurserError;
 use purser::instruction as args;
 use purser::state::{Order, OrderStatus, OrderTerms, PaymentId, Role};
 use std::collections::HashSet;
-use std::path::Path;
 
 /// An order to record. For one that exists, what is `None` stays as it is.
 #[derive(Clone, Debug)]
@@ -25,37 +26,6 @@ pub struct NewOrder {
 }
 
 impl NewOrder {
-    /// Reads CSV or JSON Lines with the columns `order` (or `id`), `customer`, `paid` and `status`.
-    pub fn read(path: &Path) -> Result<Vec<Self>> {
-        let columns = [
-            ("order", false),
-            ("id", false),
-            ("customer", true),
-            ("paid", true),
-            ("status", true),
-            ("asset", false),
-        ];
-        let sheet = Sheet::open(path, &columns.map(|(name, required)| Column { name, required }))?;
-        let numbers =
-            if sheet.rows().any(|row| row.text("order").is_some()) { "order" } else { "id" };
-        let read = |row: crate::sheet::Row| {
-            let at_line = |error: Error| error.at(format_args!("Line {}", row.line()));
-            let missing = || Error::failed("FILE", "the order column is empty or missing");
-            let number = row.text(numbers).ok_or_else(missing);
-            Ok(Self {
-                number: number.map_err(at_line)?.to_owned(),
-                customer: Some(
-                    parse_address(row.text("customer").unwrap_or_default()).map_err(at_line)?,
-                ),
-                paid: Some(row.amount("paid")?),
-                status: parse_order_status(row.text("status").unwrap_or_default())
-                    .map_err(at_line)?,
-                asset: row.text("asset").map(str::to_owned),
-            })
-        };
-        sheet.rows().map(read).collect()
-    }
-
     fn terms(&self, asset: &Asset, vault: &Pubkey, old: Option<OrderTerms>) -> Result<OrderTerms> {
         asset.check_named(self.asset.as_deref())?;
         let paid = self.paid.as_ref().map(|paid| asset.base_units(paid)).transpose()?;
@@ -80,7 +50,8 @@ impl Admin<'_> {
     /// Records or corrects orders in an asset, and gives each customer a token account if it needs one.
     ///
     /// A refunded order never changes. Alone it is refused; among others it is left out, so that a
-    /// shop's whole export can be imported again.
+    /// shop's whole export can be imported again. Each write names the state that is read here, so
+    /// the program refuses it if the order changes before it lands.
     pub async fn record_orders(
         &self,
         vault: &Pubkey,
@@ -90,65 +61,90 @@ impl Admin<'_> {
         let (places, accounts) =
             self.orders(vault, orders.iter().map(|order| &order.number)).await?;
         let (mut plan, mut seen) = (self.plan().in_asset(asset), HashSet::new());
-        let (mut records, mut customers) = (Vec::new(), Vec::new());
+        let (mut writes, mut customers, mut payees) = (Vec::new(), Vec::new(), Vec::new());
+        let mut opened = Vec::new();
         for (new, (id, order)) in orders.iter().zip(places) {
-            let at_order = |error: Error| error.at(format_args!("Order {}", new.number));
+            let label = format!("Order {}", new.number);
             if !seen.insert(id) {
-                return Err(at_order(
-                    Error::failed("FILE", "it is listed twice").hint("keep only its latest row"),
-                ));
+                let twice = Error::failed("FILE", "it is listed twice");
+                return Err(twice.hint("keep only its latest row").at(label));
             }
-            let old = accounts.decode::<Order>(&order)?;
-            let terms =
-                new.terms(asset, vault, old.as_ref().map(|old| old.terms)).map_err(at_order)?;
-            match old {
-                Some(old) if old.is_refunded() && old.terms == terms => continue,
-                Some(old) if old.is_refunded() && orders.len() == 1 => {
-                    return Err(at_order(PurserError::OrderAlreadyRefunded.into()));
+            let old = accounts.decode::<Order>(&order)?.map(|old| old.terms);
+            let terms = new.terms(asset, vault, old).map_err(|error| error.at(&label))?;
+            let changes = old != Some(terms);
+            if old.is_some_and(|old| old.status == OrderStatus::Refunded) {
+                if changes && orders.len() == 1 {
+                    return Err(Error::from(PurserError::OrderAlreadyRefunded).at(label));
                 }
-                Some(old) if old.is_refunded() => {
-                    plan = plan
-                        .note(format!("Order {} was refunded, and stays as it is.", new.number));
-                    continue;
-                }
-                Some(old) if old.terms == terms => records.push(None),
-                old => {
-                    let changes = old.map(|old| differences(&old.terms, &terms, asset));
-                    for (change, loosens) in changes.unwrap_or_default() {
-                        plan.weighty |= loosens;
-                        plan.notes
-                            .extend(loosens.then(|| format!("Order {}, {change}", new.number)));
-                    }
-                    let (attester, payer, system_program) =
-                        (self.authority, self.payer, anchor_lang::system_program::ID);
-                    let accounts = purser::accounts::RecordOrder {
-                        attester,
-                        vault: *vault,
-                        order,
-                        payer,
-                        system_program,
-                    };
-                    records.push(Some(
-                        self.chain.instruction(accounts, args::RecordOrder { id, terms }),
-                    ));
+                plan.notes
+                    .extend(changes.then(|| format!("{label} was refunded, and stays as it is.")));
+                continue;
+            }
+            for (change, effect) in old.iter().flat_map(|old| differences(old, &terms, asset)) {
+                if effect != Effect::Routine {
+                    plan = plan.weighty_if(true).note(format!("{label}, {change}"));
                 }
             }
-            customers.push(terms.customer);
+            if old.is_none() && matches!(terms.status, OrderStatus::Paid | OrderStatus::Delivered) {
+                opened.push((label.clone(), order));
+            }
+            // Whatever its customer's address has become, an order can still be cancelled.
+            let is_known = old.is_some_and(|old| old.customer == terms.customer);
+            if changes && (!is_known || terms.status == OrderStatus::Delivered) {
+                payees.push((label, terms.customer));
+            }
+            writes.push(changes.then(|| self.set_order(vault, order, id, old, terms)));
+            customers.push((terms.mint == asset.mint()).then_some(terms.customer));
         }
-        let openings = self.open_accounts(asset, &customers).await?;
-        Ok(plan.then_all(
-            openings
-                .into_iter()
-                .zip(records)
-                .map(|(opening, record)| opening.into_iter().chain(record).collect()),
-        ))
+        let wallets: Vec<_> = customers.iter().flatten().copied().collect();
+        let (reopened, (), openings) = futures::try_join!(
+            self.closed_before(&opened),
+            self.require_payees(asset, &payees),
+            self.open_accounts(asset, &wallets)
+        )?;
+        for label in reopened {
+            plan =
+                plan.weighty_if(true).note(format!("{label} was closed, and would be open again."));
+        }
+        let mut openings = openings.into_iter();
+        let groups = customers.into_iter().zip(writes).map(|(customer, write)| {
+            customer.and_then(|_| openings.next()?).into_iter().chain(write).collect()
+        });
+        Ok(plan.then_all(groups))
+    }
+
+    /// The labels of those among absent orders that once existed. Only history remembers them.
+    async fn closed_before<'a>(&self, absent: &'a [(String, Pubkey)]) -> Result<Vec<&'a String>> {
+        let pasts =
+            try_join_all(absent.iter().map(|(_, order)| successes(self.chain, order))).await?;
+        let closed = absent.iter().zip(pasts).filter(|(_, past)| !past.is_empty());
+        Ok(closed.map(|((label, _), _)| label).collect())
+    }
+
+    fn set_order(
+        &self,
+        &vault: &Pubkey,
+        order: Pubkey,
+        id: PaymentId,
+        expected: Option<OrderTerms>,
+        terms: OrderTerms,
+    ) -> Instruction {
+        let accounts = purser::accounts::RecordOrder {
+            attester: self.authority,
+            vault,
+            order,
+            payer: self.payer,
+            system_program: anchor_lang::system_program::ID,
+        };
+        self.chain.instruction(accounts, args::SetOrder { id, expected, terms })
     }
 
     /// Closes an order that was not refunded, which credits its rent to the vault.
     pub async fn close_order(&self, vault: &Pubkey, number: &str) -> Result<Plan> {
         let (places, accounts) = self.orders(vault, [number].into_iter()).await?;
         let order = places[0].1;
-        if accounts.decode::<Order>(&order)?.ok_or_else(|| order_not_found(number))?.is_refunded() {
+        let recorded = accounts.decode::<Order>(&order)?.ok_or_else(|| order_not_found(number))?;
+        if recorded.is_refunded() {
             return Err(Error::from(PurserError::OrderAlreadyRefunded)
                 .hint("it stays on chain so that it is never refunded again"));
         }
@@ -178,40 +174,32 @@ impl Admin<'_> {
     }
 }
 
-/// The terms that differ, each as `name: before -> after` and whether that lets money go where it
-/// could not. An old export must not quietly revive an order that has been cancelled since.
+/// The terms that differ, each as `name: before -> after`.
 pub(super) fn differences(
     old: &OrderTerms,
     new: &OrderTerms,
     asset: &Asset,
-) -> Vec<(String, bool)> {
+) -> Vec<(String, Effect)> {
     let shown = |terms: &OrderTerms| {
         let mint = terms.mint.map_or_else(|| "SOL".into(), |mint| mint.to_string());
         let status = order_status(terms.status).into();
         [terms.customer.to_string(), mint, asset.show(terms.paid), status]
     };
-    let revives = old.status == OrderStatus::Cancelled && new.status != OrderStatus::Refunded;
-    let fields =
-        [("customer", true), ("asset", true), ("paid", new.paid > old.paid), ("status", revives)];
+    let status = match (old.status, new.status) {
+        (OrderStatus::Cancelled, OrderStatus::Paid | OrderStatus::Delivered) => Effect::Loosens,
+        (OrderStatus::Delivered, OrderStatus::Paid) => Effect::GoesBack,
+        _ => Effect::Routine,
+    };
+    let paid = if new.paid > old.paid { Effect::Loosens } else { Effect::Routine };
+    let fields = [
+        ("customer", Effect::Loosens),
+        ("asset", Effect::Loosens),
+        ("paid", paid),
+        ("status", status),
+    ];
     let values = shown(old).into_iter().zip(shown(new));
     let changed = values.zip(fields).filter(|((before, after), _)| before != after);
     changed
-        .map(|((before, after), (name, loosens))| (format!("{name}: {before} -> {after}"), loosens))
+        .map(|((before, after), (name, effect))| (format!("{name}: {before} -> {after}"), effect))
         .collect()
-}
-
-/// An order's status as a person typed it.
-pub fn parse_order_status(text: &str) -> Result<OrderStatus> {
-    Ok(match crate::text::fold(text).as_str() {
-        "paid" => OrderStatus::Paid,
-        "delivered" => OrderStatus::Delivered,
-        "cancelled" | "canceled" => OrderStatus::Cancelled,
-        "refunded" => OrderStatus::Refunded,
-        _ => {
-            return Err(Error::failed(
-                "STATUS_INVALID",
-                format!("\"{text}\" is not paid, delivered, cancelled or refunded"),
-            ));
-        }
-    })
 }

@@ -1,6 +1,6 @@
 //! Instructions that are ready to be signed, and the ways in which they can leave this machine.
 
-use super::{Description, review};
+use super::{Description, Rent, review};
 use crate::chain::{Asset, Call, Chain};
 use crate::{Error, ErrorKind, Pubkey, Result, Signature, Signer};
 use anchor_client::{Hash, Instruction};
@@ -27,10 +27,10 @@ pub struct Plan {
     stages: Vec<Vec<Group>>,
     /// What the signer should know beyond what the instructions say.
     pub notes: Vec<String>,
-    /// Whether it gives money or power away for good, and so deserves a second look.
+    /// Whether it lets more money move, or cannot be undone, and so needs a yes.
     pub weighty: bool,
-    /// Whether planning it again after a failure plans only what is left.
-    repeatable: bool,
+    /// How to finish after a failure, unless planning it again plans only what is left.
+    recovery: Option<String>,
     /// Whether its first message claims an address that another proposal could take first.
     creates: bool,
     pub(super) asset: Option<Asset>,
@@ -43,7 +43,7 @@ impl Plan {
             stages: Vec::new(),
             notes: Vec::new(),
             weighty: false,
-            repeatable: true,
+            recovery: None,
             creates: false,
             asset: None,
         }
@@ -65,11 +65,11 @@ impl Plan {
     }
 
     pub(super) fn weighty_if(self, weighty: bool) -> Self {
-        Self { weighty, ..self }
+        Self { weighty: self.weighty || weighty, ..self }
     }
 
-    pub(super) fn repeatable_if(self, repeatable: bool) -> Self {
-        Self { repeatable, ..self }
+    pub(super) fn recovered_by(self, recovery: Option<String>) -> Self {
+        Self { recovery, ..self }
     }
 
     pub(super) fn creating(self) -> Self {
@@ -91,8 +91,16 @@ impl Plan {
 
     /// The plan in words, decoded from its instructions.
     pub async fn describe(&self, chain: &Chain) -> Result<Vec<Description>> {
-        let calls: Vec<Call> = self.instructions().map(Call::from).collect();
-        review(chain, &calls, self.asset.as_ref()).await
+        review(chain, &self.calls(), self.asset.as_ref()).await
+    }
+
+    /// The rent that the payer will lock up.
+    pub async fn rent(&self, chain: &Chain) -> Result<Rent> {
+        Rent::of(chain, &self.calls()).await
+    }
+
+    fn calls(&self) -> Vec<Call> {
+        self.instructions().map(Call::from).collect()
     }
 
     /// As much of the plan as can wait for a multisig. What follows a policy's creation cannot: if
@@ -150,12 +158,8 @@ impl Plan {
                     // Not `Refused` or `Failed`, which promise that nothing was sent.
                     let done =
                         format!("Stopped after {} of {total} transactions", signatures.len());
-                    let rest = match self.repeatable {
-                        true => "the same command finishes the rest",
-                        false => {
-                            "see in `purser history --chain` what has moved, and ask for the rest"
-                        }
-                    };
+                    let rest = self.recovery.as_deref();
+                    let rest = rest.unwrap_or("the same command finishes the rest");
                     let hint = error.hint.iter().map(String::as_str).chain([rest]);
                     let hint = hint.collect::<Vec<_>>().join("; then ");
                     return Err(Error { kind: ErrorKind::Pending, ..error }.at(done).hint(hint));

@@ -1,14 +1,15 @@
-//! Editing, pausing and closing a policy, and a view of all of a vault's policies.
+//! Editing and closing a policy, and a view of all of a vault's policies.
 
+use super::review::Effect;
 use super::settings::differences;
-use super::{Admin, Changes, Plan, role_overlap};
+use super::{Admin, Changes, Plan};
 use crate::chain::{Accounts, Asset, Budget, Chain, PolicyData, Target};
 use crate::payment::PolicyReport;
 use crate::{Error, Pubkey, Result};
-use purser::accounts::{ClosePolicy, EditPolicy, ExtendPolicy, Switch};
+use purser::accounts::{ClosePolicy, EditPolicy, ExtendPolicy};
 use purser::errors::PurserError;
 use purser::instruction as args;
-use purser::state::{GROWTH_STEP, Role, Settings, Vault, WINDOW_SECONDS};
+use purser::state::{GROWTH_STEP, Settings, Vault, WINDOW_SECONDS};
 
 /// A vault with all its policies.
 pub struct Fleet {
@@ -27,6 +28,17 @@ impl Admin<'_> {
         if differences.is_empty() {
             return Ok(self.plan());
         }
+        let (total, spent) = (settings.limits.total, policy.ring.spent);
+        if total != policy.limits.total && total < spent {
+            let [total, spent] = [total, spent].map(|amount| snapshot.asset.show(amount));
+            let message = format!(
+                "Nothing could be paid: --total counts the {spent} already paid, which is over {total}"
+            );
+            return Err(Error::ruled(PurserError::LimitsInvalid, message).hint(format!(
+                "give a total above {spent}, or stop the agent with `purser pause --policy {}`",
+                target.policy
+            )));
+        }
         let plan = self.resettle(
             self.plan(),
             &self.edit(&snapshot.policy),
@@ -34,7 +46,7 @@ impl Admin<'_> {
             policy.revision,
             settings,
         );
-        Ok(plan.weighty_if(differences.iter().any(|&(_, loosens)| loosens)))
+        Ok(plan.weighty_if(differences.iter().any(|&(_, effect)| effect == Effect::Loosens)))
     }
 
     pub async fn close_policy(&self, target: &Target) -> Result<Plan> {
@@ -52,72 +64,6 @@ impl Admin<'_> {
             .then([close])
             .weighty_if(true)
             .note("A new policy starts with an empty budget and knows none of this one's ids."))
-    }
-
-    /// Makes another key the agent, and tops that key up to `float` lamports.
-    pub async fn set_agent(&self, target: &Target, agent: Pubkey, float: u64) -> Result<Plan> {
-        let snapshot = self.owned_policy(target, &[agent]).await?;
-        let policy = snapshot.policy.header();
-        if snapshot.vault.has_any_role(&agent) {
-            return Err(role_overlap(&agent));
-        }
-        if policy.agent == agent {
-            return Ok(self.plan());
-        }
-        let set = self.chain.instruction(
-            self.edit(&snapshot.policy),
-            args::SetAgent { revision: policy.revision, agent },
-        );
-        Ok(self.plan().then([set].into_iter().chain(self.top_up(
-            &agent,
-            &snapshot.accounts,
-            float,
-        ))))
-    }
-
-    /// Stops one policy, or without one the whole vault.
-    pub async fn pause(&self, vault: &Pubkey, policy: Option<Pubkey>) -> Result<Plan> {
-        if !self.vault(vault).await?.may_act_as(&self.authority, Role::Guardian) {
-            return Err(Error::from(PurserError::NotAGuardian)
-                .hint("pass one of their keys with --keypair"));
-        }
-        // Sent even if it looks paused already, since that may be a lagging node's view.
-        let accounts = Switch { authority: self.authority, vault: *vault, policy };
-        Ok(self.plan().then([self.chain.instruction(accounts, args::Pause {})]))
-    }
-
-    /// Undoes [`Self::pause`].
-    pub async fn resume(&self, vault: &Pubkey, policy: Option<Pubkey>) -> Result<Plan> {
-        let (state, paused, revision) = match policy {
-            Some(policy) => {
-                let snapshot = self
-                    .chain
-                    .snapshot(&Target { policy, vault: Some(*vault), mint: None }, &[])
-                    .await?;
-                (
-                    snapshot.vault,
-                    snapshot.policy.header().is_paused(),
-                    snapshot.policy.header().revision,
-                )
-            }
-            None => {
-                self.vault(vault).await.map(|vault| (vault, vault.is_paused(), vault.revision))?
-            }
-        };
-        self.require_owner(&state)?;
-        let accounts = Switch { authority: self.authority, vault: *vault, policy };
-        let plan = self
-            .plan()
-            .then(paused.then(|| self.chain.instruction(accounts, args::Resume { revision })));
-        Ok(match policy {
-            Some(_) if state.is_paused() => {
-                plan.note("The whole vault stays paused until `purser resume`.")
-            }
-            None if !paused => {
-                plan.note("The vault is not paused. One policy is resumed with --policy ADDRESS.")
-            }
-            _ => plan,
-        })
     }
 
     pub(super) fn edit(&self, policy: &PolicyData) -> EditPolicy {

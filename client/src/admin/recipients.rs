@@ -2,7 +2,8 @@
 
 use super::plan::Group;
 use super::{Admin, Plan};
-use crate::chain::{Asset, Target, parse_address};
+use crate::chain::{Asset, PolicyData, Target, parse_address};
+use crate::secret::quoted_unless_secret;
 use crate::sheet::{Column, Sheet};
 use crate::text::{look_alike_key, printable};
 use crate::{Error, Pubkey, Result};
@@ -23,19 +24,21 @@ impl Admin<'_> {
     ) -> Result<Plan> {
         let snapshot = self.owned_policy(target, &[]).await?;
         let (policy, asset) = (&snapshot.policy, &snapshot.asset);
-        let edit = self.edit(policy);
-        let additions = self.additions(
-            &edit,
-            policy.header().revision,
-            asset,
-            policy.read().recipients,
-            recipients,
-        );
-        Ok(self
-            .plan()
-            .then_all(additions.await?)
-            .in_asset(asset)
-            .note("Recipients' names are public on chain."))
+        let plan = self.extend_list(policy, asset, recipients).await?;
+        Ok(plan.in_asset(asset).note("Recipients' names are public on chain."))
+    }
+
+    /// Adds to the list of a policy that exists, which gives its agent more places to pay.
+    pub(super) async fn extend_list(
+        &self,
+        policy: &PolicyData,
+        asset: &Asset,
+        wanted: &[NewRecipient],
+    ) -> Result<Plan> {
+        let (edit, revision) = (self.edit(policy), policy.header().revision);
+        let additions = self.additions(&edit, revision, asset, policy.read().recipients, wanted);
+        let widens = wanted.iter().any(|new| policy.name_of(&new.address).is_none());
+        Ok(self.plan().then_all(additions.await?).weighty_if(widens))
     }
 
     /// Removes the recipient with this name or address.
@@ -50,9 +53,12 @@ impl Admin<'_> {
             }
             _ => Err(Error::ruled(
                 PurserError::RecipientNotFound,
-                format!("No one recipient is \"{name}\""),
+                format!("No one recipient is {}", quoted_unless_secret(name)),
             )
-            .hint("`purser recipient list` shows the names and addresses")),
+            .hint(format!(
+                "`purser recipient list --policy {}` shows the names and addresses",
+                policy.address
+            ))),
         }
     }
 
@@ -69,8 +75,13 @@ impl Admin<'_> {
         if let Some(recipient) = wanted.iter().find(|recipient| own.contains(&recipient.address)) {
             return Err(Error::from(PurserError::OwnAccount).at(&recipient.name));
         }
+        let payees = wanted.iter().zip(&new).filter(|(_, is_new)| **is_new);
+        let payees: Vec<_> = payees.map(|(new, _)| (new.name.clone(), new.address)).collect();
         let wallets: Vec<_> = wanted.iter().map(|recipient| recipient.address).collect();
-        let openings = self.open_accounts(asset, &wallets).await?;
+        let ((), openings) = futures::try_join!(
+            self.require_payees(asset, &payees),
+            self.open_accounts(asset, &wallets)
+        )?;
         let add = |recipient: &NewRecipient| {
             let add = args::AddRecipients { revision, recipients: vec![recipient.clone()] };
             self.chain.instruction(self.extend(edit), add)
@@ -133,8 +144,11 @@ fn check_name(name: &str) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::ruled(PurserError::NameInvalid, format!("The name \"{name}\" {fault}"))
-        .hint("choose a short, plain name"))
+    Err(Error::ruled(
+        PurserError::NameInvalid,
+        format!("The name {} {fault}", quoted_unless_secret(name)),
+    )
+    .hint("choose a short, plain name"))
 }
 
 /// A recipient as a person typed it.

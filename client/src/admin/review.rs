@@ -1,7 +1,7 @@
 //! Instructions that have not run, set against the chain as it stands: what a signer must know.
 
 use super::{Describer, orders, settings};
-use crate::chain::{Action, Asset, Call, Chain, Quote, TOKEN_PROGRAMS};
+use crate::chain::{Action, Asset, Call, Chain, OrderBasis, Quote, TOKEN_PROGRAMS};
 use crate::{Pubkey, Result};
 use anchor_lang::AnchorDeserialize;
 use anchor_spl::token_2022::spl_token_2022::instruction::TokenInstruction;
@@ -14,6 +14,7 @@ use std::collections::HashMap;
 
 /// The most compute units that a transaction can ask for.
 const MAX_UNITS: u32 = 1_400_000;
+const STALE: &str = "this is stale: there has been a newer edit, so it will be refused";
 
 /// One instruction in words. Names in it are other people's text.
 #[derive(Clone, Debug, Serialize)]
@@ -25,6 +26,16 @@ pub struct Description {
     pub changes: Vec<String>,
     /// What the signer must not overlook.
     pub warnings: Vec<String>,
+}
+
+/// What changing one value means for its signer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effect {
+    Routine,
+    /// Money can go where it could not.
+    Loosens,
+    /// An order returns to an earlier stage, as an old export would make it.
+    GoesBack,
 }
 
 /// Each call in words, with its effects. `usual` lends its symbol to its mint.
@@ -76,15 +87,27 @@ impl Describer {
             None => format!("vault {vault}"),
         };
         let mut description = Description { subject: Some(subject), ..Description::of(text) };
-        for (change, loosens) in differences.unwrap_or_default() {
-            description.warnings.extend(loosens.then(|| format!("this loosens {change}")));
+        for (change, effect) in differences.unwrap_or_default() {
+            description.warnings.extend(match effect {
+                Effect::Routine => None,
+                Effect::Loosens => Some(format!("this loosens {change}")),
+                Effect::GoesBack => Some(format!("this goes back to an earlier {change}")),
+            });
             description.changes.push(change);
         }
         description
     }
 
-    /// What is wrong with an edit's revision. `edits` counts those before it on the same account.
+    /// What is wrong with the state that an edit was made against. `edits` counts those before it
+    /// on the same account.
     fn untimely(&self, vault: Pubkey, action: &Action, edits: &mut u64) -> Option<&'static str> {
+        if let Action::RecordOrder { order, basis, .. } = action {
+            let current = self.accounts.decode::<Order>(order).ok()?.map(|order| order.terms);
+            return match basis {
+                OrderBasis::Any => Some("this overwrites the order, even if it changes meanwhile"),
+                OrderBasis::Exactly(expected) => (*expected != current).then_some(STALE),
+            };
+        }
         let made_against = action.revision()?;
         let current = match action.policy() {
             Some(policy) => self.policy(&policy)?.header().revision,
@@ -92,7 +115,7 @@ impl Describer {
         } + *edits;
         *edits += u64::from(!matches!(action, Action::AddRecipients { .. }));
         match made_against.cmp(&current) {
-            Less => Some("this is stale: there has been a newer edit, so it will be refused"),
+            Less => Some(STALE),
             Equal => None,
             Greater => Some("this can run only after an edit that is yet to come, and may undo it"),
         }

@@ -20,9 +20,10 @@ impl Admin<'_> {
         }
         let replaced = state.holders(role).next().filter(|_| role == Role::PendingOwner);
         if replaced.is_none() && state.holders(role).count() >= role.seats() {
-            return Err(
-                Error::from(PurserError::RoleFull).hint("free a place with `purser role remove`")
-            );
+            return Err(Error::from(PurserError::RoleFull).hint(format!(
+                "free a place with `purser role remove {} ADDRESS --vault {vault}`",
+                role_name(role)
+            )));
         }
         let remove = replaced.map(|&old| self.removal(vault, &state, role, old));
         let revision = state.revision + u64::from(remove.is_some());
@@ -30,7 +31,7 @@ impl Admin<'_> {
             EditVault { owner: self.authority, vault: *vault },
             args::AddRole { revision, role, key },
         );
-        Ok(self.plan().then(remove.into_iter().chain([add])).weighty_if(role == Role::PendingOwner))
+        Ok(self.plan().then(remove.into_iter().chain([add])).weighty_if(true))
     }
 
     /// Takes a role from a key, or without one from its first holder.
@@ -50,7 +51,7 @@ impl Admin<'_> {
                     PurserError::RoleNotFound,
                     format!("The vault has no such {}", role_name(role)),
                 )
-                .hint("`purser role list` shows who holds what")
+                .hint(format!("`purser role list --vault {vault}` shows who holds what"))
             })?;
         Ok(self.plan().then([self.removal(vault, &state, role, *holder)]))
     }
@@ -62,7 +63,10 @@ impl Admin<'_> {
             return Ok(self.plan());
         }
         if !state.holds(&self.authority, Role::PendingOwner) {
-            let hint = format!("the owner first runs `purser owner transfer {}`", self.authority);
+            let hint = format!(
+                "the owner first runs `purser owner transfer {} --vault {vault}`",
+                self.authority
+            );
             return Err(Error::from(PurserError::NotThePendingOwner).hint(hint));
         }
         let accept = self.chain.instruction(
@@ -70,7 +74,7 @@ impl Admin<'_> {
             args::AcceptOwnership {},
         );
         Ok(self.plan().then([accept]).note(
-            "Policies and roles stay as they are: see `purser policy list` and `purser role list`.",
+            format!("Policies and roles stay as they are: see `purser policy list --vault {vault}` and `purser role list --vault {vault}`."),
         ))
     }
 

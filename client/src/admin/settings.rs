@@ -1,5 +1,7 @@
 //! Changes to a policy's settings, and what they mean for the owner's risk.
 
+use super::aliases;
+use super::review::Effect;
 use crate::amount::Amount;
 use crate::chain::{Asset, timestamp};
 use crate::{Error, Result};
@@ -20,7 +22,10 @@ pub struct Changes {
     pub step: Option<Amount>,
     pub expires: Option<Expiry>,
     pub refunds: Option<bool>,
+    /// Takes the place of all the aliases, before the next two apply.
     pub aliases: Option<Vec<String>>,
+    pub remove_aliases: Vec<String>,
+    pub add_aliases: Vec<String>,
 }
 
 /// An optional limit. Only the word `none` lifts one.
@@ -123,12 +128,11 @@ impl Changes {
             expires_at: self.expires.map_or(Ok(old.expires_at), |expiry| expiry.at(now))?,
         };
         settings.limits.check().map_err(|error| {
-            Error::from(error).hint("zero never means unlimited: `none` lifts an optional limit, and `purser pause` stops payments")
+            Error::from(error).hint("zero never means unlimited: `none` lifts an optional limit, and a pause stops payments")
         })?;
+        require_payable(&old, &settings.limits, asset)?;
         settings.refunds = self.refunds.unwrap_or(settings.refunds);
-        if let Some(aliases) = &self.aliases {
-            settings.aliases = join_aliases(aliases)?;
-        }
+        settings.aliases = aliases::edit(&settings.aliases, self, asset)?;
         Ok(settings)
     }
 }
@@ -138,29 +142,34 @@ pub(super) fn blank() -> Settings {
     Settings { limits: Limits::new(0, 0), refunds: false, aliases: String::new() }
 }
 
-fn join_aliases(aliases: &[String]) -> Result<String> {
-    const BYTES: usize = 64;
-    let words = aliases
-        .iter()
-        .flat_map(|alias| alias.split(','))
-        .map(str::trim)
-        .filter(|word| !word.is_empty());
-    let joined = words.collect::<Vec<_>>().join(",");
-    if joined.len() > BYTES || crate::text::printable(&joined) != joined {
-        let message = format!("Aliases are visible text of at most {BYTES} bytes together");
-        return Err(Error::ruled(PurserError::NameInvalid, message));
-    }
-    Ok(joined)
+/// Refuses a change that puts a limit under the step, which is the least that can be paid.
+fn require_payable(old: &Limits, new: &Limits, asset: &Asset) -> Result<()> {
+    let limits = [
+        ("per-tx", old.per_tx, new.per_tx),
+        ("daily", old.daily, new.daily),
+        ("per-recipient", old.per_recipient, new.per_recipient),
+        ("total", old.total, new.total),
+    ];
+    let blocks = |&(_, before, after): &(_, u64, u64)| {
+        after < new.step && (before, old.step) != (after, new.step)
+    };
+    let Some((flag, _, limit)) = limits.into_iter().find(blocks) else { return Ok(()) };
+    let message = format!(
+        "Nothing could be paid: the step of {} is over the --{flag} limit of {}",
+        asset.show(new.step),
+        asset.show(limit)
+    );
+    Err(Error::ruled(PurserError::LimitsInvalid, message)
+        .hint(format!("lower --step or raise --{flag}; to stop payments, pause the policy")))
 }
 
-/// The settings that differ, each as `name: before -> after` and whether that allows more.
-pub(super) fn differences(old: &Policy, new: &Settings) -> Vec<(String, bool)> {
+/// The settings that differ, each as `name: before -> after`.
+pub(super) fn differences(old: &Policy, new: &Settings) -> Vec<(String, Effect)> {
     let (asset, old) = (Asset::of(old), old.settings());
     let difference = |setting: &Setting| {
         let (before, after) = ((setting.value)(&old, &asset), (setting.value)(new, &asset));
-        (before != after).then(|| {
-            (format!("{}: {before} -> {after}", setting.name), (setting.loosens)(&old, new))
-        })
+        let effect = if (setting.loosens)(&old, new) { Effect::Loosens } else { Effect::Routine };
+        (before != after).then(|| (format!("{}: {before} -> {after}", setting.name), effect))
     };
     SETTINGS.iter().filter_map(difference).collect()
 }
@@ -174,7 +183,7 @@ impl Expiry {
         };
         if at <= now {
             return Err(Error::usage(format!("The expiry {} is not in the future", timestamp(at)))
-                .hint("`purser pause` stops payments now"));
+                .hint("to stop payments now, pause the policy"));
         }
         Ok(at)
     }

@@ -68,16 +68,21 @@ impl Admin<'_> {
         let (asset, notes) = self.asset_for(vault, setup).await?;
         let settings = setup.settings.apply(blank(), &asset, accounts.moment.unix_timestamp)?;
         let index = existing.map_or(0, |vault| vault.policies_created);
-        let (mut plan, policy) = match self.policy_of(vault, index, &setup.agent).await? {
+        // A policy that was missed would be made, and funded, again.
+        let policies = self.chain.fresh_policies(vault, index).await?;
+        let newest = policies.into_iter().rfind(|policy| policy.header().agent == setup.agent);
+        let (mut plan, policy) = match newest {
             Some(policy) => (self.finish(&policy, &asset, setup, &accounts).await?, policy.address),
             None => {
+                self.require_wallet(&accounts, &setup.agent)?;
                 let policy = Policy::address(&self.chain.program_id(), vault, index);
                 let mut first = Vec::from_iter(existing.is_none().then(|| self.create_vault()));
                 first.extend(
                     self.create_policy(vault, &policy, &asset, &settings, setup, &accounts).await?,
                 );
                 let plan = self.start(first, vault, &policy, &asset, settings, setup).await?;
-                (plan.creating(), policy)
+                // Only in a vault that exists is there money that the new agent could reach.
+                (plan.creating().weighty_if(existing.is_some()), policy)
             }
         };
         plan.notes.extend(notes);
@@ -88,27 +93,6 @@ impl Admin<'_> {
             mint: asset.mint(),
         };
         Ok((plan.in_asset(&asset), setup))
-    }
-
-    /// The agent's newest policy. It is read by address, since a node's index can lag, and a policy
-    /// that was missed would be made, and funded, again.
-    async fn policy_of(
-        &self,
-        vault: &Pubkey,
-        created: u32,
-        agent: &Pubkey,
-    ) -> Result<Option<PolicyData>> {
-        let addresses: Vec<_> = (0..created)
-            .rev()
-            .map(|index| Policy::address(&self.chain.program_id(), vault, index))
-            .collect();
-        if addresses.is_empty() {
-            return Ok(None);
-        }
-        let accounts = self.chain.read(&addresses).await?;
-        let policies =
-            addresses.iter().map(|address| accounts.policy(address)).collect::<Result<Vec<_>>>()?;
-        Ok(policies.into_iter().flatten().find(|policy| policy.header().agent == *agent))
     }
 
     async fn asset_for(&self, vault: &Pubkey, setup: &PolicySetup) -> Result<(Asset, Vec<String>)> {
@@ -218,7 +202,7 @@ impl Admin<'_> {
                 "POLICY_EXISTS",
                 format!("This agent already has the policy {}, {what}", policy.address),
             )
-            .hint("change it with `purser policy set`, or give another agent its own --profile")
+            .hint(format!("change it with `purser policy set --policy {}`, or give another agent its own --profile", policy.address))
         };
         if header.mint() != asset.mint() {
             return Err(exists(format!("which pays in {}", header.symbol())));
@@ -238,21 +222,18 @@ impl Admin<'_> {
             return Err(exists(format!("with other settings ({})", differing.join(", "))));
         }
 
-        let edit = self.edit(policy);
-        let additions = self
-            .additions(&edit, header.revision, asset, policy.read().recipients, &setup.recipients)
-            .await?;
         let is_dry = accounts.lamports(&setup.agent) == 0;
         let mut plan = self
-            .plan()
-            .then_all(additions)
+            .extend_list(policy, asset, &setup.recipients)
+            .await?
             .then(self.top_up(&setup.agent, accounts, setup.float).filter(|_| is_dry));
         if !differing.is_empty() {
-            plan = self.resettle(plan, &edit, header.ring.capacity(), header.revision, wanted);
+            let (edit, capacity) = (self.edit(policy), header.ring.capacity());
+            plan = self.resettle(plan, &edit, capacity, header.revision, wanted).weighty_if(true);
         }
         Ok(match setup.deposit {
             Some(_) => plan.note(
-                "Nothing is deposited, because the policy exists. `purser deposit` adds more.",
+                format!("Nothing is deposited, because the policy exists. `purser deposit AMOUNT --policy {}` adds more.", policy.address),
             ),
             None => plan,
         })
@@ -278,6 +259,10 @@ fn issuer_notes(mint: &MintInfo, symbol: &str) -> Result<Vec<String>> {
     };
     if wrapped.contains(&mint.address) {
         return Err(unsupported("it is wrapped SOL").hint("leave --mint out to pay in SOL"));
+    }
+    if mint.has_unknown_extension {
+        let why = "its mint has an extension that this release does not know, which could let its issuer do anything";
+        return Err(unsupported(why).hint("upgrade purser, or use another token"));
     }
     let mut notes = match mint.fault {
         Some(fault @ (MintFault::Scaled | MintFault::NonTransferable)) => {

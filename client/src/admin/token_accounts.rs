@@ -1,12 +1,12 @@
 //! What a wallet needs in order to receive an asset.
 
 use super::Admin;
-use crate::chain::{Accounts, Asset, TOKEN_PROGRAMS};
+use crate::chain::{Asset, TOKEN_PROGRAMS};
 use crate::{Error, Pubkey, Result};
 use anchor_client::Instruction;
 use anchor_spl::associated_token::spl_associated_token_account::instruction::create_associated_token_account_idempotent;
 use purser::errors::PurserError;
-use purser::state::{Token, Vault};
+use purser::state::Token;
 use std::collections::HashSet;
 
 impl Admin<'_> {
@@ -33,34 +33,15 @@ impl Admin<'_> {
         }
         let destinations: Vec<_> =
             wallets.iter().map(|wallet| asset.account_of(wallet).0).collect();
-        let accounts = self.chain.read(&[wallets, &destinations].concat()).await?;
+        let accounts = self.chain.read(&destinations).await?;
         let mut opened = HashSet::new();
         let open = |(wallet, destination): (&Pubkey, &Pubkey)| {
-            self.require_wallet(&accounts, wallet)?;
             let exists = accounts
                 .get(destination)
                 .is_some_and(|account| TOKEN_PROGRAMS.contains(&account.owner));
-            Ok(self.token_account(wallet, asset).filter(|_| !exists && opened.insert(*wallet)))
+            self.token_account(wallet, asset).filter(|_| !exists && opened.insert(*wallet))
         };
-        wallets.iter().zip(&destinations).map(open).collect()
-    }
-
-    /// Refuses an address from which nobody could move what it is sent. Another vault is a wallet.
-    pub(super) fn require_wallet(&self, accounts: &Accounts, address: &Pubkey) -> Result<()> {
-        let what = match accounts.get(address) {
-            Some(account) if account.executable => "a program",
-            Some(account) if TOKEN_PROGRAMS.contains(&account.owner) => "a token account or a mint",
-            Some(account)
-                if account.owner == self.chain.program_id()
-                    && accounts.decode::<Vault>(address)?.is_none() =>
-            {
-                "a policy, an approval or an order"
-            }
-            _ => return Ok(()),
-        };
-        let message = format!("{address} is {what}, not a wallet");
-        Err(Error::ruled(PurserError::RecipientCannotReceive, message)
-            .hint("give the wallet's own address"))
+        Ok(wallets.iter().zip(&destinations).map(open).collect())
     }
 
     /// Adds the accounts that the mint's hook needs, if it has one.

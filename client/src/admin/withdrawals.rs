@@ -9,7 +9,7 @@ use anchor_spl::token_2022::spl_token_2022::state::AccountState;
 use purser::accounts::{CloseTokenAccount, Withdraw, WithdrawTokens};
 use purser::errors::PurserError;
 use purser::instruction as args;
-use purser::rules::assets;
+use purser::rules::assets::{self, MintFault};
 use purser::state::Token;
 
 /// What to take out of a vault.
@@ -62,7 +62,10 @@ impl Admin<'_> {
                 self.plan().then((amount > 0).then_some(withdraw))
             }
         };
-        Ok(plan.in_asset(asset).weighty_if(to != owner).repeatable_if(amount.is_none()))
+        let recovery = amount.map(|_| {
+            format!("see in `purser history --chain --vault {vault}` what has moved, and ask for the rest")
+        });
+        Ok(plan.in_asset(asset).weighty_if(to != owner).recovered_by(recovery))
     }
 
     async fn withdraw_tokens(
@@ -90,6 +93,11 @@ impl Admin<'_> {
         let (owner, mint, token_program) = (self.authority, token.mint, token.program);
         let (mut left, destination) =
             (within(asset, amount, held)?, asset.account_of(&withdrawal.to).0);
+        if left > 0
+            && self.chain.mint(&mint.to_string()).await?.fault == Some(MintFault::TransferFee)
+        {
+            plan = plan.note("The token's issuer takes a fee out of this, so less will arrive.");
+        }
         let opening = self.open_accounts(asset, &[withdrawal.to]).await?.remove(0);
         let mut groups = vec![Vec::from_iter(opening.filter(|_| left > 0))];
         for Source { address: source, balance, can_close, .. } in sources {
@@ -154,7 +162,7 @@ fn within(asset: &Asset, amount: Option<u64>, held: u64) -> Result<u64> {
                 asset.show(held)
             );
             Err(Error::ruled(PurserError::InsufficientFunds, message)
-                .hint("`purser withdraw all` takes what there is"))
+                .hint("give all as the amount to take what there is"))
         }
         amount => Ok(amount.unwrap_or(held)),
     }

@@ -61,6 +61,8 @@ impl<'a> Replay<'a> {
     }
 
     pub fn run<'r>(mut self, records: impl Iterator<Item = (Signature, &'r Record)>) -> Vec<Entry> {
+        let records: Vec<_> = records.collect();
+        self.names = self.names_from_before(&records);
         for (signature, record) in records {
             let time = record.time.unwrap_or(self.at.time);
             self.at = Place { slot: record.slot, time, signature: Some(signature) };
@@ -76,6 +78,28 @@ impl<'a> Replay<'a> {
             }
         }
         self.entries
+    }
+
+    /// Today's names whose listing is not in the history, and so dates from before it.
+    fn names_from_before(
+        &self,
+        records: &[(Signature, &Record)],
+    ) -> HashMap<(Pubkey, Pubkey), String> {
+        let mut names = HashMap::new();
+        for policy in &self.fleet.policies {
+            let listed = policy.read().recipients.iter();
+            names.extend(listed.map(|each| ((policy.address, each.address), each.name().into())));
+        }
+        for (call, _) in records.iter().flat_map(|(_, record)| &record.calls) {
+            if let Some(Action::AddRecipients { policy, recipients, .. }) =
+                call.action(&self.program)
+            {
+                for new in recipients {
+                    names.remove(&(policy, new.address));
+                }
+            }
+        }
+        names
     }
 
     fn transaction(&mut self, record: &Record) {

@@ -68,8 +68,9 @@ impl Bookkeeper<'_> {
 
         let created = creations.iter().map(|each| describer.asset(each.action.policy()));
         let named = created.chain(books.fleet.policies.iter().map(|policy| policy.asset()));
+        // The first policy to name a mint names it for good, whichever are made or closed later.
         let mut assets: HashMap<_, _> =
-            named.filter_map(|asset| Some((asset.mint()?, asset))).collect();
+            named.rev().filter_map(|asset| Some((asset.mint()?, asset))).collect();
         let mints = entries.iter().filter_map(|entry| entry.money?.mint);
         let others: BTreeSet<_> = mints.filter(|mint| !assets.contains_key(mint)).collect();
         let others = others.into_iter().map(|mint| async move {
@@ -145,23 +146,19 @@ impl Glossary {
 
     fn with_instruction(&self, row: Row, instruction: &Instruction) -> Row {
         let Instruction { call, action, sequence, name, approval, .. } = instruction;
-        let (address, id) = match action {
-            Action::Spend { request, .. } => (Some(request.recipient), Some(request.id)),
-            Action::Approve { approval, .. } => (Some(approval.recipient), Some(approval.id)),
-            Action::RecordOrder { id, terms, .. } => (Some(terms.customer), Some(*id)),
-            Action::RemoveRecipient { address, .. }
-            | Action::Withdraw { destination: address, .. }
-            | Action::WithdrawTokens { destination: address, .. } => (Some(*address), None),
-            _ => (None, None),
+        let address = action.payee();
+        let id = match action {
+            Action::Spend { request, .. } => Some(request.id),
+            Action::Approve { approval, .. } => Some(approval.id),
+            Action::RecordOrder { id, .. } => Some(*id),
+            _ => None,
         };
-        // Its listing may lie before the node's history begins.
-        let name_now = || self.describer.policy(&action.policy()?)?.name_of(&address?);
         let receipt = action.policy().zip(id).and_then(|key| self.receipts.get(&key));
         Row {
             policy: text(action.policy()),
             sequence: *sequence,
             agent: text(sequence.and(call.signer())),
-            recipient: text(name.as_deref().or_else(name_now)).or_else(|| text(address)),
+            recipient: name.clone().or_else(|| text(address)),
             address: text(address),
             signer: text(call.signer()),
             approver: text(approval.map(|(approver, _)| approver)),
@@ -176,7 +173,14 @@ impl Glossary {
     fn words(&self, entry: &Entry, amount: &str) -> String {
         let came_in = entry.money.is_some_and(|money| money.direction == Direction::In);
         match (&entry.detail, entry.kind) {
-            (Detail::Instruction(instruction), _) => self.describer.words(&instruction.action),
+            (Detail::Instruction(instruction), _) => {
+                let Instruction { action, name, .. } = &**instruction;
+                let asset = match action.policy() {
+                    Some(policy) => self.describer.asset(Some(policy)),
+                    None => self.asset(action.mint()),
+                };
+                Describer::words_with(action, &asset, name.as_deref())
+            }
             (Detail::Transfer { .. }, Kind::Rent) => format!("receive {amount} of rent"),
             (Detail::Transfer { account, .. }, Kind::Debit) => {
                 format!("lose {amount} from {account} without Purser, as to the token's issuer")

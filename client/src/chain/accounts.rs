@@ -233,6 +233,18 @@ impl Chain {
         Ok(policies)
     }
 
+    /// The same for a vault that has created so many, read by address. A node's index can lag
+    /// behind a transaction that has just landed, and this cannot.
+    pub async fn fresh_policies(&self, vault: &Pubkey, created: u32) -> Result<Vec<PolicyData>> {
+        let address = |index| Policy::address(&self.program_id(), vault, index);
+        let addresses: Vec<_> = (0..created).map(address).collect();
+        if addresses.is_empty() {
+            return Ok(Vec::new());
+        }
+        let accounts = self.read(&addresses).await?;
+        addresses.iter().filter_map(|address| accounts.policy(address).transpose()).collect()
+    }
+
     /// Every approval, or every order, of a vault, in one call.
     pub async fn records<T: AccountDeserialize + Discriminator>(
         &self,

@@ -108,10 +108,20 @@ pub enum Action {
         order: Pubkey,
         id: PaymentId,
         terms: OrderTerms,
+        basis: OrderBasis,
     },
     CloseOrder {
         order: Pubkey,
     },
+}
+
+/// What an order must hold for a write of it to land.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OrderBasis {
+    /// `record_order` overwrites whatever it finds.
+    Any,
+    /// `None` if the order must not exist.
+    Exactly(Option<OrderTerms>),
 }
 
 impl Action {
@@ -128,6 +138,19 @@ impl Action {
             | Self::SetAgent { policy, .. }
             | Self::Approve { policy, .. } => Some(*policy),
             Self::Pause { policy } | Self::Resume { policy, .. } => *policy,
+            _ => None,
+        }
+    }
+
+    /// The one address that it pays, or whose payments it concerns.
+    pub fn payee(&self) -> Option<Pubkey> {
+        match self {
+            Self::Spend { request, .. } => Some(request.recipient),
+            Self::Approve { approval, .. } => Some(approval.recipient),
+            Self::RecordOrder { terms, .. } => Some(terms.customer),
+            Self::RemoveRecipient { address, .. }
+            | Self::Withdraw { destination: address, .. }
+            | Self::WithdrawTokens { destination: address, .. } => Some(*address),
             _ => None,
         }
     }
@@ -259,7 +282,9 @@ impl Call {
         } else if let Some(args::Revoke) = self.args() {
             Action::Revoke { approval: third? }
         } else if let Some(args::RecordOrder { id, terms }) = self.args() {
-            Action::RecordOrder { order: third?, id, terms }
+            Action::RecordOrder { order: third?, id, terms, basis: OrderBasis::Any }
+        } else if let Some(args::SetOrder { id, expected, terms }) = self.args() {
+            Action::RecordOrder { order: third?, id, terms, basis: OrderBasis::Exactly(expected) }
         } else {
             let args::CloseOrder = self.args()?;
             Action::CloseOrder { order: third? }

@@ -4,12 +4,23 @@ use crate::Error;
 use purser::errors::PurserError;
 use solana_transaction::{InstructionError::Custom, TransactionError as Failure};
 
+const UNKNOWN_INSTRUCTION: u32 = anchor_lang::error::ErrorCode::InstructionFallbackNotFound as u32;
+
 /// Why a transaction failed, under the program's own code where it is the program's refusal.
 pub(super) fn transaction_error(error: &Failure) -> Error {
-    if let Some(refusal) = program_error(error) {
-        return refusal.into();
+    match program_error(error) {
+        Some(stale @ PurserError::StaleRevision) => {
+            return Error::from(stale)
+                .hint("check that the change is still wanted, and for orders take a fresh export");
+        }
+        Some(refusal) => return refusal.into(),
+        None => {}
     }
     match error {
+        Failure::InstructionError(_, Custom(UNKNOWN_INSTRUCTION)) => {
+            Error::failed("VERSION", "The deployed program does not know this instruction")
+                .hint("upgrade the program to this release")
+        }
         Failure::AccountNotFound
         | Failure::InsufficientFundsForFee
         | Failure::InstructionError(_, Custom(1)) => Error::failed(

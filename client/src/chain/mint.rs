@@ -1,6 +1,7 @@
 //! Token mints: the well-known ones by symbol, and what an issuer can do.
 
 use super::{Asset, Chain, DEVNET, MAINNET};
+use crate::secret::quoted_unless_secret;
 use crate::{Error, Pubkey, Result};
 use anchor_client::Hash;
 use anchor_spl::associated_token::get_associated_token_address_with_program_id;
@@ -24,6 +25,33 @@ const KNOWN_MINTS: [(Hash, &str, &str); 5] = [
     (DEVNET, "PYUSD", "CXk2AMBfi3TwaEL2468s6zP8xq9NxTXjp9gjMgzeUynM"),
 ];
 
+/// The extensions whose effects are accounted for here or in the program. A library that knows
+/// more of them adds none to this list.
+const KNOWN_EXTENSIONS: [ExtensionType; 19] = {
+    use ExtensionType::*;
+    [
+        ConfidentialMintBurn,
+        ConfidentialTransferFeeConfig,
+        ConfidentialTransferMint,
+        DefaultAccountState,
+        GroupMemberPointer,
+        GroupPointer,
+        InterestBearingConfig,
+        MetadataPointer,
+        MintCloseAuthority,
+        NonTransferable,
+        Pausable,
+        PermanentDelegate,
+        PermissionedBurn,
+        ScaledUiAmount,
+        TokenGroup,
+        TokenGroupMember,
+        TokenMetadata,
+        TransferFeeConfig,
+        TransferHook,
+    ]
+};
+
 /// A mint as it stands on chain.
 #[derive(Clone, Debug)]
 pub struct MintInfo {
@@ -34,6 +62,8 @@ pub struct MintInfo {
     pub symbol: Option<&'static str>,
     /// What its issuer can do to the vault's money, whatever the policy says.
     pub issuer_powers: Vec<&'static str>,
+    /// Whether it has an extension that this release does not know, and so powers that are not listed.
+    pub has_unknown_extension: bool,
     /// What stops an agent from paying in it now.
     pub fault: Option<MintFault>,
     /// The program that each transfer calls.
@@ -78,7 +108,8 @@ impl Chain {
         let address: Pubkey =
             known.map_or(name, |(.., address)| address).parse().map_err(|_| {
                 let message = format!(
-                    "\"{name}\" is neither an address nor a token that is known on this cluster"
+                    "{} is neither an address nor a token that is known on this cluster",
+                    quoted_unless_secret(name)
                 );
                 Error::failed("MINT_NOT_FOUND", message).hint("give the mint's address")
             })?;
@@ -96,8 +127,8 @@ impl Chain {
         let account = account.ok_or_else(not_a_mint)?;
         let mint = StateWithExtensions::<Mint>::unpack(account.data()).map_err(|_| not_a_mint())?;
 
-        let has =
-            |extension| mint.get_extension_types().is_ok_and(|types| types.contains(&extension));
+        let extensions = mint.get_extension_types();
+        let has = |extension| extensions.as_ref().is_ok_and(|types| types.contains(&extension));
         let powers = [
             (mint.base.freeze_authority.is_some(), "freeze any account, the vault's included"),
             (get_permanent_delegate(&mint).is_some(), "seize tokens from any account"),
@@ -107,6 +138,12 @@ impl Chain {
                 "charge a fee on transfers, which stops the agent",
             ),
             (has(ExtensionType::TransferHook), "run a hook on transfers, which stops the agent"),
+            (has(ExtensionType::DefaultAccountState), "have new accounts start frozen"),
+            (has(ExtensionType::PermissionedBurn), "decide who may burn tokens"),
+            (
+                has(ExtensionType::MintCloseAuthority),
+                "replace the mint with one that has other rules, once no tokens are left",
+            ),
         ];
         Ok(MintInfo {
             address,
@@ -117,6 +154,8 @@ impl Chain {
                 .into_iter()
                 .filter_map(|(held, power)| held.then_some(power))
                 .collect(),
+            has_unknown_extension: !extensions
+                .is_ok_and(|types| types.iter().all(|each| KNOWN_EXTENSIONS.contains(each))),
             fault: mint_fault(account.data(), accounts.moment.epoch),
             hook: transfer_hook::get_program_id(&mint),
         })

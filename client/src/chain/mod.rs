@@ -3,6 +3,7 @@
 mod accounts;
 mod action;
 mod asset;
+mod confirm;
 mod deployment;
 mod failure;
 mod history;
@@ -13,7 +14,7 @@ mod send;
 mod snapshot;
 
 pub use accounts::{Account, Accounts, PolicyData};
-pub use action::{Action, Call};
+pub use action::{Action, Call, OrderBasis};
 pub use asset::Asset;
 pub use deployment::Deployment;
 pub use history::{Executed, Listed, TokenBalance};

@@ -3,7 +3,7 @@
 use super::Chain;
 use super::failure::{program_error, transaction_error};
 use super::rpc::{AtSlot, patiently};
-use crate::{Error, ErrorKind, Pubkey, Result, Signature, Signer};
+use crate::{Error, Pubkey, Result, Signature, Signer};
 use anchor_client::{Hash, Instruction, Transaction};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::future::{join_all, try_join_all};
@@ -14,16 +14,14 @@ use solana_compute_budget_interface::ComputeBudgetInstruction;
 use solana_program::clock::MAX_PROCESSING_AGE;
 use solana_transaction::TransactionError;
 use std::time::Duration;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{sleep, timeout};
 
 /// The most that `getSignatureStatuses` takes.
 const STATUSES_PER_CALL: usize = 256;
 const MICRO_LAMPORTS: u64 = 1_000_000;
-const RESEND_INTERVAL: Duration = Duration::from_secs(2);
+pub(super) const RESEND_INTERVAL: Duration = Duration::from_secs(2);
 /// A payment is worth more than a good guess at its tip.
 const FEES_TIMEOUT: Duration = Duration::from_secs(1);
-/// Long enough for a blockhash to expire, so that the answer is nearly always final.
-const CONFIRM_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// What a transaction needs from the node before it is signed.
 #[derive(Clone, Copy, Debug, Default)]
@@ -139,7 +137,7 @@ impl Chain {
         }
     }
 
-    async fn submit(&self, signed: &Signed) -> Result<String> {
+    pub(super) async fn submit(&self, signed: &Signed) -> Result<String> {
         let config = json!({ "encoding": "base64", "skipPreflight": true, "preflightCommitment": "confirmed" });
         self.call("sendTransaction", json!([BASE64_STANDARD.encode(&signed.bytes), config])).await
     }
@@ -150,12 +148,23 @@ impl Chain {
         signatures: &[Signature],
         search: bool,
     ) -> Result<Vec<Option<Landing>>> {
+        Ok(self.landings_at(signatures, search).await?.0)
+    }
+
+    /// The same, with the earliest slot that an answer describes.
+    pub(super) async fn landings_at(
+        &self,
+        signatures: &[Signature],
+        search: bool,
+    ) -> Result<(Vec<Option<Landing>>, u64)> {
         let calls = signatures.chunks(STATUSES_PER_CALL).map(|chunk| {
             let chunk: Vec<_> = chunk.iter().map(Signature::to_string).collect();
             let params = json!([chunk, { "searchTransactionHistory": search }]);
             self.call::<AtSlot<Vec<Option<RawStatus>>>>("getSignatureStatuses", params)
         });
-        let statuses = try_join_all(calls).await?.into_iter().flat_map(|answer| answer.value);
+        let answers = try_join_all(calls).await?;
+        let slot = answers.iter().map(|answer| answer.context.slot).min().unwrap_or(0);
+        let statuses = answers.into_iter().flat_map(|answer| answer.value);
         let landings: Vec<_> = statuses
             .map(|status| {
                 let status = status?;
@@ -168,7 +177,7 @@ impl Chain {
             return Err(self.garbled());
         }
         landings.iter().flatten().for_each(|landing| self.raise_floor(landing.slot));
-        Ok(landings)
+        Ok((landings, slot))
     }
 
     /// Whether the transaction can never land from now on. If so, later reads show its last chance.
@@ -216,14 +225,6 @@ impl Chain {
         Ok(Signed::new(&transaction, quote))
     }
 
-    /// Sends a transaction until it is confirmed. It is never signed again, so it lands at most once.
-    pub async fn land(&self, signed: &Signed) -> Result<Signature> {
-        tokio::select! {
-            never = self.keep_sending(|| vec![signed.clone()]) => never,
-            outcome = self.confirm(signed.signature, Some(signed)) => outcome,
-        }
-    }
-
     /// Has the node try a transaction without sending it.
     pub async fn simulate(&self, signed: &Signed) -> Result<()> {
         #[derive(Deserialize)]
@@ -239,35 +240,6 @@ impl Chain {
             answer.value.err.map_or(Ok(()), |error| Err(transaction_error(&error)))
         })
         .await
-    }
-
-    /// Asks a test cluster's faucet for SOL.
-    pub async fn airdrop(&self, to: &Pubkey, lamports: u64) -> Result<Signature> {
-        self.check_cluster().await?;
-        let signature: String =
-            self.call_once("requestAirdrop", json!([to.to_string(), lamports])).await?;
-        self.confirm(self.parse(&signature)?, None).await
-    }
-
-    async fn confirm(&self, signature: Signature, signed: Option<&Signed>) -> Result<Signature> {
-        let started = Instant::now();
-        while started.elapsed() < CONFIRM_TIMEOUT {
-            sleep(poll_interval(started.elapsed())).await;
-            let overdue = signed.filter(|_| started.elapsed() > RESEND_INTERVAL);
-            let expired = match overdue {
-                Some(signed) => self.has_expired(signed).await.unwrap_or(false),
-                None => false,
-            };
-            match self.landings(&[signature], expired).await.as_deref() {
-                Ok([Some(landing)]) => return landing.error().map_or(Ok(signature), Err),
-                Ok([None]) if expired => break,
-                _ => {}
-            }
-        }
-        let message =
-            format!("Transaction {signature} was sent, and the node has not confirmed it");
-        Err(Error::new(ErrorKind::Pending, "UNCONFIRMED", message)
-            .hint("see whether it took effect before you run the command again"))
     }
 }
 

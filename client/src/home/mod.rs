@@ -2,8 +2,10 @@
 
 mod config;
 pub mod keys;
+mod rotation;
 
 pub use config::{Config, ModelConfig, Overrides, Setup};
+pub use rotation::Rotation;
 
 use crate::chain::{Chain, Node};
 use crate::payment::{Agent, Journal};
@@ -11,8 +13,6 @@ use crate::{Error, Keypair, Result};
 use std::fs::DirBuilder;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-
-const NEXT_AGENT_KEY: &str = "agent.next.json";
 
 /// One profile's folder.
 #[derive(Clone, Debug)]
@@ -109,25 +109,6 @@ impl Home {
     /// The same, whichever cluster the URL now leads to. For starting on a new one.
     pub fn chain_afresh(&self) -> Result<Chain> {
         Chain::new(Node { genesis: None, ..self.node(&self.config()?)? })
-    }
-
-    /// The key that is to replace the agent's. It is saved before the chain hears of it, and the same
-    /// one is given until it is installed, so that an interrupted rotation can be run again.
-    pub fn next_agent_key(&self) -> Result<Keypair> {
-        keys::read_or_create(&self.folder.join(NEXT_AGENT_KEY))
-    }
-
-    /// Makes the next key the agent's, and says where the old one went. No key is deleted.
-    pub fn install_next_agent_key(&self) -> Result<Option<PathBuf>> {
-        let rename = |from: &Path, to: &Path| {
-            std::fs::rename(from, to).map_err(|error| Error::file("move", from, error))
-        };
-        let current = self.agent_key_path();
-        let retired = current.exists().then(|| {
-            self.folder.join(format!("agent.retired-{:016x}.json", rand::random::<u64>()))
-        });
-        retired.as_ref().map_or(Ok(()), |retired| rename(&current, retired))?;
-        rename(&self.folder.join(NEXT_AGENT_KEY), &current).map(|()| retired)
     }
 
     /// This profile's journal, which needs neither a key nor the network.

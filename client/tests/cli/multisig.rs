@@ -108,6 +108,20 @@ fn a_proposal_that_waited_cannot_undo_a_newer_edit() {
 }
 
 #[test]
+fn a_proposal_that_waited_cannot_revive_an_order() {
+    let multisig = Multisig::new();
+    multisig.decide("init --per-tx 1 --daily 2");
+    multisig.decide(&format!("order record 1 --customer {} --paid 1 --status paid", wallet()));
+    let old = multisig.propose("order record 1 --status delivered");
+    let decode = || multisig.machine.run_plain(&format!("decode {}", old[0])).ok();
+    assert!(!decode().says("paid -> delivered").stdout.contains("stale"));
+    multisig.decide("order record 1 --status cancelled");
+    decode().says("stale");
+    multisig.execute(&old).unwrap_err();
+    multisig.machine.run("order show 1").has("status", "cancelled");
+}
+
+#[test]
 fn decode_warns_of_what_it_cannot_explain_and_refuses_what_is_cut_short() {
     let multisig = Multisig::new();
     let strange = Message::new(

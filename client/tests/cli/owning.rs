@@ -46,6 +46,35 @@ fn an_edit_shows_before_and_after_and_loosening_needs_a_yes() {
 }
 
 #[test]
+fn limits_under_which_nothing_could_be_paid_are_refused() {
+    let world = World::new();
+    world.owner("--profile b init --step 1 --per-tx 0.1 --daily 5").refused("LIMITS_INVALID");
+    world.owner("policy set --step 0.100000001").refused("LIMITS_INVALID").says("--per-tx");
+    world.owner("policy set --step 0.1").is("done");
+    for limit in ["--per-tx", "--daily", "--per-recipient", "--total"] {
+        world.owner(&format!("policy set {limit} 0.09")).refused("LIMITS_INVALID").says(limit);
+    }
+    for id in ["one", "two"] {
+        world.run(&format!("pay --to ada --amount 0.1 --id {id}")).is("paid");
+    }
+    world.owner("policy set --total 0.1").refused("LIMITS_INVALID").says("0.2 SOL already paid");
+}
+
+#[test]
+fn an_alias_is_added_to_the_others_and_removed_by_name() {
+    let world = World::with("--per-tx 1 --daily 1 --alias coins");
+    let aliases = |words: &[&str]| world.run("policy show").has("aliases", words);
+    world.owner("policy set --alias 币 --alias COINS").is("done");
+    aliases(&["coins", "币"]);
+    world.owner("init --per-tx 1 --daily 1 --alias coins").is("unchanged");
+    world.owner("policy set --remove-alias Coins").is("done");
+    aliases(&["币"]);
+    world.owner("policy set --remove-alias coins").exits(2);
+    world.owner("policy set --alias ''").exits(2).says("--remove-alias");
+    world.owner(&format!("policy set --alias {}", "x".repeat(61))).refused("NAME_INVALID");
+}
+
+#[test]
 fn two_recipients_never_share_an_address_or_a_look() {
     let world = World::new();
     for name in ["Ada", "ａｄａ", "\u{430}da"] {

@@ -113,7 +113,10 @@ fn rent_funds_and_the_float_are_checked_with_live_figures() {
         .refused("BELOW_RENT_MINIMUM")
         .says(&format!("{rent} lamports"));
     world.run("pay --to ada --amount 1.000000001").refused("INSUFFICIENT_FUNDS").says("the 1 SOL");
-    world.owner(&format!("recipient add token {}", anchor_spl::token::ID)).ok();
+    let (taken, program) = (wallet().to_string(), anchor_spl::token::ID.to_string());
+    world.owner(&format!("recipient add token {taken}")).ok();
+    let account = serde_json::json!([taken, { "lamports": rent, "owner": program }]);
+    world.cluster.rpc("surfnet_setAccount", account);
     world.run("pay --to token --amount 0.5").refused("RECIPIENT_CANNOT_RECEIVE");
     world.cluster.set_lamports(&world.agent, rent.as_u64().unwrap() + 4_999);
     world.run("pay --to ada --amount 1").refused("FLOAT_EMPTY");

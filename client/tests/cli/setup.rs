@@ -40,8 +40,9 @@ fn a_key_file_reads_the_same_however_an_editor_saved_it() {
 fn everything_that_init_writes_is_private() {
     let world = World::new();
     world.run("budget").ok();
+    world.owner("agent rotate").ok();
     assert_eq!(mode(&world.machine, "home"), 0o700);
-    for file in ["agent.json", "config.toml", "journal.sqlite"] {
+    for file in ["agent.json", "agent.lock", "config.toml", "journal.sqlite"] {
         assert_eq!(mode(&world.machine, &format!("home/{file}")), 0o600, "{file}");
     }
 }

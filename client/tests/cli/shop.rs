@@ -1,9 +1,11 @@
 //! Approvals, orders and refunds, with each role on a machine of its own.
 
 use crate::support::issuer::{Issuer, UNIT};
+use crate::support::proxy::Proxy;
 use crate::support::{Machine, Run, World, wallet};
 use purser_client::Pubkey;
 use serde_json::json;
+use std::sync::{Arc, Once};
 
 struct Shop {
     world: World,
@@ -228,4 +230,54 @@ fn an_old_or_respelled_export_revives_and_doubles_no_order() {
     shop.world.run("refund ab-1 --amount 20").refused("ORDER_NOT_REFUNDABLE");
     export(&["7,A1", "8,"]);
     shop.attest("import orders.csv").fails("FILE").says("Line 3");
+}
+
+#[test]
+fn an_older_export_takes_no_order_back_without_a_yes() {
+    let shop = Shop::new();
+    let import = |statuses: [&str; 3]| {
+        let rows =
+            (1..).zip(statuses).map(|(n, status)| format!("{n},{},20,{status}\n", shop.customer));
+        shop.office.write(
+            "orders.csv",
+            format!("order,customer,paid,status\n{}", String::from_iter(rows)),
+        );
+        let vault = shop.world.vault;
+        shop.office.run_plain(&format!(
+            "order import orders.csv -k attester.json --vault {vault} --output json"
+        ))
+    };
+    import(["paid"; 3]).is("done");
+    import(["delivered", "paid", "delivered"]).is("done");
+    let back = [1, 3].map(|number| format!("Order {number}, status: delivered -> paid"));
+    import(["paid"; 3]).is("declined").has("notes", json!(back));
+    shop.world.run("order show 1").has("status", "delivered");
+    shop.attest("import orders.csv").is("done");
+    shop.world.run("order show 1").has("status", "paid");
+
+    shop.attest("record 2 --status cancelled").ok();
+    shop.attest("close 2").ok();
+    import(["paid", "delivered", "paid"]).is("declined").says("Order 2 was closed");
+    shop.world.run("refund 2 --amount 20").refused("ORDER_NOT_FOUND");
+}
+
+#[test]
+fn an_order_cancelled_while_an_import_runs_stays_cancelled() {
+    let shop = Arc::new(Shop::new());
+    shop.order("known", "20", "paid").ok();
+    for number in ["known", "new"] {
+        let row = format!("order,customer,paid,status\n{number},{},20,delivered\n", shop.customer);
+        shop.office.write("orders.csv", row);
+        let (node, rival, once) = (Proxy::to(&shop.world.cluster.url), shop.clone(), Once::new());
+        node.behave(move |call| {
+            if call.method == "sendTransaction" {
+                once.call_once(|| drop(rival.order(number, "20", "cancelled").is("done")));
+            }
+            call.pass()
+        });
+        shop.attest(&format!("import orders.csv --url {}", node.url))
+            .refused("STALE_REVISION")
+            .says("fresh export");
+        shop.world.run(&format!("refund {number} --amount 20")).refused("ORDER_NOT_REFUNDABLE");
+    }
 }

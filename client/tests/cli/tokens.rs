@@ -10,6 +10,7 @@ use anchor_spl::token_2022::spl_token_2022::extension::{
 use anchor_spl::token_2022::spl_token_2022::instruction as token;
 use anchor_spl::{token::ID as CLASSIC, token_2022::ID as TOKEN_2022};
 use purser_client::{Pubkey, Signer};
+use serde_json::json;
 
 const LIKE_PYUSD: [ExtensionType; 3] = [
     ExtensionType::TransferFeeConfig,
@@ -76,21 +77,41 @@ fn init_shows_the_issuers_powers_and_refuses_mints_that_mislead() {
 }
 
 #[test]
+fn a_mint_with_an_unknown_extension_gets_no_policy_and_can_still_be_withdrawn() {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    let (world, issuer) = world(TOKEN_2022, &[ExtensionType::PermanentDelegate], "");
+    world.owner("policy set --alias sol").refused("NAME_INVALID");
+    let mint = issuer.mint.to_string();
+    let account = world.cluster.rpc("getAccountInfo", json!([mint, { "encoding": "base64" }]));
+    let mut data = BASE64_STANDARD.decode(account["value"]["data"][0].as_str().unwrap()).unwrap();
+    // The first extension's type follows the padded mint and one byte for the account's kind.
+    data[166..168].copy_from_slice(&999_u16.to_le_bytes());
+    world.cluster.rpc("surfnet_setAccount", json!([mint, { "data": hex::encode(data) }]));
+
+    world
+        .owner(&format!("--profile b init --per-tx 1 --daily 1 --mint {mint} --symbol X"))
+        .refused("ASSET_UNSUPPORTED")
+        .says("does not know");
+    world.owner("withdraw all").is("done");
+    assert_eq!(issuer.balance(&world.cluster, &world.owner), 2000 * UNIT);
+}
+
+#[test]
 fn a_well_known_symbol_names_the_mint_of_the_cluster_in_use() {
     let world = World::new();
     let usdc = "4zMMC9srt5Ri5X14GAgXhaHii3GnPAEERYPJgZJDncDU";
     let made = Issuer::new(&world.cluster, CLASSIC, &[]).mint.to_string();
-    let mint = world
-        .cluster
-        .rpc("getAccountInfo", serde_json::json!([made, { "encoding": "base64" }]))["value"]
-        .take();
+    let mint =
+        world.cluster.rpc("getAccountInfo", json!([made, { "encoding": "base64" }]))["value"]
+            .take();
     let data = base64::Engine::decode(
         &base64::prelude::BASE64_STANDARD,
         mint["data"][0].as_str().unwrap(),
     )
     .unwrap();
-    let copy = serde_json::json!({ "lamports": mint["lamports"], "owner": mint["owner"], "data": hex::encode(data) });
-    world.cluster.rpc("surfnet_setAccount", serde_json::json!([usdc, copy]));
+    let copy =
+        json!({ "lamports": mint["lamports"], "owner": mint["owner"], "data": hex::encode(data) });
+    world.cluster.rpc("surfnet_setAccount", json!([usdc, copy]));
     let devnet = crate::support::proxy::Proxy::to(&world.cluster.url);
     devnet.behave(|call| match call.method {
         "getGenesisHash" => call.result(purser_client::chain::DEVNET.to_string()),
@@ -170,9 +191,9 @@ fn a_fee_switched_on_later_stops_the_agent_and_not_the_owner() {
         u64::MAX,
     );
     issuer.act(&world.cluster, one_percent.unwrap());
-    world.cluster.rpc("surfnet_timeTravel", serde_json::json!([{ "absoluteEpoch": 3 }]));
+    world.cluster.rpc("surfnet_timeTravel", json!([{ "absoluteEpoch": 3 }]));
     world.run("pay --to ada --amount 1").refused("ASSET_UNSUPPORTED").says("fee");
     world.run("doctor").exits(1).says("fee").says(r#""check":"asset""#);
-    world.owner(&format!("withdraw all --to {safe}")).ok();
+    world.owner(&format!("withdraw all --to {safe}")).ok().says("less will arrive");
     assert_eq!(issuer.balance(&world.cluster, &safe), 990 * UNIT);
 }

@@ -193,3 +193,32 @@ fn a_refund_is_entered_with_its_order_and_customer() {
     assert_eq!(fields, ["0.5", &customer.to_string(), "refund:A-1"]);
     assert_eq!((entries(&statement, "order").len(), totals(&statement, "SOL", 9)[2]), (1, SOL / 2));
 }
+
+#[test]
+fn no_later_edit_changes_an_earlier_entry() {
+    let (world, issuer) = crate::tokens::world(anchor_spl::token::ID, &[], "--refunds");
+    let (customer, mint) = (wallet(), issuer.mint);
+    pay(&world, "1");
+    let order = format!("order record 1 --customer {customer} --paid 5 --status delivered");
+    world.owner(&order).ok();
+    world.run("refund 1 --amount 5").is("paid");
+    world.owner("withdraw 2").ok();
+    let books = || world.run("history --chain").ok().json["entries"].as_array().unwrap().clone();
+    let mut earlier = books();
+    for edit in [
+        "recipient remove ada".into(),
+        format!("recipient add lovelace {}", world.ada),
+        format!("recipient add regular {customer}"),
+        format!("--profile b init --mint {mint} --symbol OTHER --per-tx 1 --daily 1"),
+        "policy close".into(),
+        "--profile b policy close".into(),
+    ] {
+        world.owner(&edit).is("done");
+        let now = books();
+        assert_eq!(now[..earlier.len()], earlier, "after {edit}");
+        earlier = now;
+    }
+    let described = |words: String| earlier.iter().any(|entry| entry["description"] == words);
+    assert!(described(format!("pay 1 USDC to ada ({})", world.ada)));
+    assert!(described(format!("remove the recipient ada ({})", world.ada)));
+}

@@ -1,11 +1,13 @@
 //! `approve`, `revoke` and `approvals`.
 
-use super::authority::Authority;
+use super::authority::{Authority, Session};
 use super::output::{self, Report};
 use super::{Context, examples};
 use clap::Args;
-use purser_client::Result;
 use purser_client::admin::{ApprovalReport, approvals};
+use purser_client::payment::Proposal;
+use purser_client::program::errors::PurserError;
+use purser_client::{Error, Result};
 use serde_json::json;
 use std::time::Duration;
 
@@ -48,23 +50,37 @@ pub struct List {
 
 impl Approve {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let (proposal, session) = (self.proposal.parse()?, self.authority.open(context)?);
-        session
-            .run(
-                session
-                    .admin()
-                    .approve(&proposal, &self.ticket.unwrap_or_default(), self.expires)
-                    .await?,
-            )
-            .await
+        let (proposal, session) = open(context, &self.proposal, &self.authority).await?;
+        let (admin, ticket) = (session.admin(), self.ticket.unwrap_or_default());
+        session.run(admin.approve(&proposal, &ticket, self.expires).await?).await
     }
 }
 
 impl Revoke {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let (proposal, session) = (self.proposal.parse()?, self.authority.open(context)?);
+        let (proposal, session) = open(context, &self.proposal, &self.authority).await?;
         session.run(session.admin().revoke(&proposal).await?).await
     }
+}
+
+/// A proposal names its own policy, which must be the one that `--policy` and `--vault` mean.
+async fn open<'a>(
+    context: &'a Context,
+    proposal: &str,
+    authority: &Authority,
+) -> Result<(Proposal, Session<'a>)> {
+    let (proposal, session): (Proposal, _) = (proposal.parse()?, authority.open(context)?);
+    let (policy, place) = (proposal.policy, authority.place);
+    if let Some(named) = place.policy.filter(|named| *named != policy) {
+        let message = format!("This proposal is for the policy {policy}, not {named}");
+        return Err(Error::ruled(PurserError::WrongAccount, message));
+    }
+    if let Some(vault) = place.vault
+        && let Some(policy) = session.chain.read(&[policy]).await?.policy(&policy)?
+    {
+        policy.require_vault(&vault)?;
+    }
+    Ok((proposal, session))
 }
 
 impl List {

@@ -4,10 +4,11 @@ use super::Context;
 use super::context::{Place, address};
 use super::output::{self, Line, Report};
 use clap::Args;
-use purser_client::admin::{Admin, Description, Plan};
+use purser_client::admin::{Admin, Description, Plan, Rent};
 use purser_client::chain::{Asset, Chain};
 use purser_client::home::keys;
-use purser_client::{Error, Pubkey, Result, Signer};
+use purser_client::{Error, ErrorKind, Pubkey, Result, Signer};
+use serde::Serialize;
 use serde_json::{Value, json};
 use solana_clap_v3_utils::input_parsers::signer::{SignerSource, SignerSourceKind};
 use solana_clap_v3_utils::keypair::{SKIP_SEED_PHRASE_VALIDATION_ARG, signer_from_source};
@@ -25,6 +26,30 @@ pub struct Authority {
     fee_payer: Option<String>,
 }
 
+/// For the commands that name an address which money will go to.
+#[derive(Args, Default, PartialEq)]
+pub struct Vouched {
+    /// Accept this address although only a program could move money out of it, as with a multisig's vault
+    #[arg(long = "allow-program-address", value_name = "ADDRESS", value_parser = address)]
+    pub addresses: Vec<Pubkey>,
+}
+
+/// What came of a plan, and what there is to print of it.
+pub struct Outcome {
+    pub status: Status,
+    pub value: Value,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Done,
+    Unchanged,
+    Unsigned,
+    Declined,
+}
+
 /// A connection, and whoever is acting over it.
 pub struct Session<'a> {
     pub context: &'a Context,
@@ -33,6 +58,23 @@ pub struct Session<'a> {
     authority: Pubkey,
     /// The payer first. Empty when messages are only printed.
     signers: Vec<Box<dyn Signer>>,
+}
+
+impl Outcome {
+    pub fn report(self) -> Report {
+        let exit_code = if self.status == Status::Declined { 3 } else { 0 };
+        Report::new(&self.value, self.lines).exiting(exit_code)
+    }
+
+    /// For a failure on this machine afterwards. A plain error would say that nothing was sent.
+    pub fn unfinished(&self, error: Error) -> Error {
+        if self.status != Status::Done {
+            return error;
+        }
+        Error { kind: ErrorKind::Pending, ..error }
+            .at("The change is on chain, and not yet in this profile")
+            .hint("mend that, and the same command finishes the rest")
+    }
 }
 
 impl Authority {
@@ -61,7 +103,7 @@ impl Authority {
 impl Session<'_> {
     pub fn admin(&self) -> Admin<'_> {
         let payer = self.signers.first().map_or(self.authority, Signer::pubkey);
-        Admin { chain: &self.chain, authority: self.authority, payer }
+        Admin { payer, ..Admin::new(&self.chain, self.authority) }
     }
 
     pub fn is_unsigned(&self) -> bool {
@@ -78,18 +120,31 @@ impl Session<'_> {
     }
 
     pub async fn run(&self, plan: Plan) -> Result<Report> {
-        let (value, lines) = self.carry_out(&plan).await?;
-        Ok(Report::new(&value, lines))
+        Ok(self.carry_out(&plan).await?.report())
     }
 
     /// Shows a plan, asks if it is weighty, and sends or prints it.
-    pub async fn carry_out(&self, plan: &Plan) -> Result<(Value, Vec<Line>)> {
+    pub async fn carry_out(&self, plan: &Plan) -> Result<Outcome> {
+        self.carry_out_after(plan, || Ok(())).await
+    }
+
+    /// The same, calling `prepare` once it is settled that the plan is to be sent.
+    pub async fn carry_out_after(
+        &self,
+        plan: &Plan,
+        prepare: impl FnOnce() -> Result<()>,
+    ) -> Result<Outcome> {
         let plan = if self.is_unsigned() { &plan.proposable() } else { plan };
-        let actions = if plan.is_empty() { Vec::new() } else { plan.describe(&self.chain).await? };
-        output::say(described(&actions).into_iter().chain(plan.notes.iter().map(Line::from)));
-        let mut value = json!({ "actions": actions, "notes": plan.notes });
+        let actions = async {
+            if plan.is_empty() { Ok(Vec::new()) } else { plan.describe(&self.chain).await }
+        };
+        let (actions, rent) = futures::try_join!(actions, plan.rent(&self.chain))?;
+        output::say(
+            described(&actions, &rent).into_iter().chain(plan.notes.iter().map(Line::from)),
+        );
+        let mut value = json!({ "actions": actions, "rent": rent, "notes": plan.notes });
         let (status, lines) = if plan.is_empty() {
-            ("unchanged", vec!["Nothing to do: it is already so.".into()])
+            (Status::Unchanged, vec!["Nothing to do: it is already so.".into()])
         } else if self.is_unsigned() {
             let messages = plan.unsigned(&self.chain.quote(&[]).await?.blockhash);
             value["messages"] = json!(messages);
@@ -97,10 +152,14 @@ impl Session<'_> {
                 "Nothing was sent. {} must sign and execute these in order:",
                 self.authority
             )]);
-            ("unsigned", messages.into_iter().map(Line::from).collect())
+            (Status::Unsigned, messages.into_iter().map(Line::from).collect())
         } else if plan.weighty && !self.context.confirm("Go ahead?") {
-            return Err(Error::refused("DECLINED", "Nothing was sent"));
+            let (code, message) = ("DECLINED", "Nothing was sent");
+            (value["code"], value["message"]) = (json!(code), json!(message));
+            output::say([Line::bad("Declined: ", output::sentence(message, code))]);
+            (Status::Declined, Vec::new())
         } else {
+            prepare()?;
             let signatures = self.send(plan).await?;
             let done = match &signatures[..] {
                 [signature] => format!("in transaction {signature}"),
@@ -108,10 +167,10 @@ impl Session<'_> {
             };
             value["signature"] = json!(signatures.last());
             value["signatures"] = json!(signatures);
-            ("done", vec![Line::good("Done ", done)])
+            (Status::Done, vec![Line::good("Done ", done)])
         };
         value["status"] = json!(status);
-        Ok((value, lines))
+        Ok(Outcome { status, value, lines })
     }
 
     async fn send(&self, plan: &Plan) -> Result<Vec<String>> {
@@ -130,8 +189,8 @@ impl Session<'_> {
     }
 }
 
-/// Instructions in words, under the vault or policy that they concern.
-pub fn described(actions: &[Description]) -> Vec<Line> {
+/// Instructions in words, under the vault or policy that they concern, and then their rent.
+pub fn described(actions: &[Description], rent: &Rent) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut subject = None;
     for action in actions {
@@ -143,6 +202,11 @@ pub fn described(actions: &[Description]) -> Vec<Line> {
         lines.extend(action.changes.iter().map(|change| format!("      {change}").into()));
         lines.extend(action.warnings.iter().map(|warning| Line::warning("    warning: ", warning)));
     }
+    if !rent.parts.is_empty() {
+        lines.push(Line::heading(format!("This locks up {} SOL as rent:", rent.amount)));
+    }
+    let parts = rent.parts.iter();
+    lines.extend(parts.map(|part| format!("  - {} SOL {}", part.amount, part.description).into()));
     lines
 }
 
@@ -155,14 +219,7 @@ pub fn signer(source: &str) -> Result<Box<dyn Signer>> {
     let path = Path::new(source);
     let is_uri =
         source.contains(':') || ["ASK", "-"].contains(&source) || source.parse::<Pubkey>().is_ok();
-    if !path.exists()
-        && (source.contains(',')
-            || source.split_whitespace().count() >= 12
-            || bs58::decode(source).into_vec().is_ok_and(|bytes| bytes.len() == 64))
-    {
-        return Err(failed(&"it looks like a secret key or seed phrase itself")
-            .hint("pass the path of a key file, or prompt:// to type a seed phrase"));
-    }
+    keys::refuse_pasted_secret(path)?;
     if path.exists() || !is_uri {
         return Ok(Box::new(keys::read(path)?));
     }

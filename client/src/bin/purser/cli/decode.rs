@@ -5,7 +5,7 @@ use super::output::Report;
 use super::{Context, examples};
 use clap::Args;
 use purser_client::Result;
-use purser_client::admin::{decode_message, review};
+use purser_client::admin::{Rent, decode_message, review};
 use serde_json::json;
 
 /// Explain an unsigned message in words, before it is signed
@@ -19,7 +19,9 @@ pub struct Decode {
 impl Decode {
     pub async fn run(self, context: &Context) -> Result<Report> {
         let calls = decode_message(&self.message)?;
-        let actions = review(&context.home.chain()?, &calls, None).await?;
-        Ok(Report::new(&json!({ "actions": actions }), described(&actions)))
+        let chain = context.home.chain()?;
+        let (actions, rent) =
+            futures::try_join!(review(&chain, &calls, None), Rent::of(&chain, &calls))?;
+        Ok(Report::new(&json!({ "actions": actions, "rent": rent }), described(&actions, &rent)))
     }
 }

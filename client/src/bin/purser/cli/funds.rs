@@ -1,6 +1,6 @@
 //! `deposit` and `withdraw`.
 
-use super::authority::Authority;
+use super::authority::{Authority, Vouched};
 use super::context::address;
 use super::output::Report;
 use super::{Context, examples};
@@ -42,6 +42,8 @@ pub struct Withdraw {
     #[arg(long)]
     close: bool,
     #[command(flatten)]
+    vouched: Vouched,
+    #[command(flatten)]
     authority: Authority,
 }
 
@@ -62,8 +64,8 @@ impl Withdraw {
         let amount =
             (!self.amount.eq_ignore_ascii_case("all")).then(|| self.amount.parse()).transpose()?;
         let session = self.authority.open(context)?;
-        let (admin, (vault, asset)) =
-            (session.admin(), session.vault_and_asset(self.mint.as_deref()).await?);
+        let admin = session.admin().allowing(&self.vouched.addresses);
+        let (vault, asset) = session.vault_and_asset(self.mint.as_deref()).await?;
         let withdrawal =
             Withdrawal { amount, to: self.to.unwrap_or(admin.authority), close: self.close };
         session.run(admin.withdraw(&vault, &asset, &withdrawal).await?).await

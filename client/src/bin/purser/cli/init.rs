@@ -1,15 +1,16 @@
 //! `init` and `policy create`.
 
-use super::authority::{Authority, Session};
+use super::authority::{Authority, Outcome, Session, Status, Vouched};
 use super::output::{self, Line, Report};
 use super::settings::{Settings, flag};
 use super::{Context, examples};
 use clap::Args;
-use purser_client::admin::{DEFAULT_FLOAT, PolicySetup, parse_recipient};
+use purser_client::admin::{DEFAULT_FLOAT, PolicySetup, is_retired, parse_recipient};
 use purser_client::chain::{Asset, Target};
 use purser_client::home::{Setup, keys};
+use purser_client::secret::quoted_unless_secret;
 use purser_client::{Error, Pubkey, Result, Signer};
-use serde_json::{Value, json};
+use serde_json::json;
 
 /// Set up a vault, a policy and this machine's agent. Run again, it finishes what is missing
 ///
@@ -45,6 +46,8 @@ struct Terms {
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
     float: Option<String>,
     #[command(flatten)]
+    vouched: Vouched,
+    #[command(flatten)]
     settings: Settings,
 }
 
@@ -52,10 +55,12 @@ impl Init {
     pub async fn run(self, context: &Context) -> Result<Report> {
         if let Some(policy) = self.authority.place.policy {
             if self.terms != Terms::default() {
-                return Err(Error::usage("`init --policy` joins a policy as it is")
-                    .hint("the owner changes one with `purser policy set`"));
+                return Err(Error::usage("`init --policy` joins a policy as it is").hint(format!(
+                    "the owner changes it with `purser policy set --policy {policy}`"
+                )));
             }
-            return join(context, policy).await;
+            return join(context, Target { policy, vault: self.authority.place.vault, mint: None })
+                .await;
         }
         let mut setup = self.terms.setup(Pubkey::default())?;
         let session = self.authority.open_on(context, context.home.chain_afresh()?)?;
@@ -68,25 +73,34 @@ impl Init {
             .vault
             .or(remembered.map(|old| old.vault))
             .unwrap_or(session.admin().own_vault());
-        let (plan, place) = session.admin().set_up(&vault, &setup).await?;
+        let admin = session.admin().allowing(&self.terms.vouched.addresses);
+        let (plan, place) = admin.set_up(&vault, &setup).await?;
         if let Some(old) = remembered.filter(|old| old.policy != place.policy) {
             require_closed(&session, &old).await?;
         }
-        let (value, lines) = session.carry_out(&plan).await?;
-        context.home.remember(session.chain.node(), place)?;
-        Ok(report(value, lines, &place, &setup.agent, session.is_unsigned()))
+        let outcome = session.carry_out(&plan).await?;
+        if outcome.status != Status::Declined {
+            let remembered = context.home.remember(session.chain.node(), place);
+            remembered.map_err(|error| outcome.unfinished(error))?;
+        }
+        Ok(report(outcome, &place, &setup.agent))
     }
 
     /// Makes a policy for an agent on another host, and leaves this profile as it is.
     pub async fn run_for(self, context: &Context, agent: Pubkey) -> Result<Report> {
         let (setup, session) = (self.terms.setup(agent)?, self.authority.open(context)?);
-        let (plan, place) = session.admin().set_up(&session.vault().await?, &setup).await?;
-        let (value, lines) = session.carry_out(&plan).await?;
-        output::say([Line::hint(&format!(
-            "on the agent's host, run `purser init --policy {} --url URL`",
-            place.policy
-        ))]);
-        Ok(report(value, lines, &place, &agent, session.is_unsigned()))
+        let admin = session.admin().allowing(&self.terms.vouched.addresses);
+        let (mut plan, place) = admin.set_up(&session.vault().await?, &setup).await?;
+        // Even with a new vault, since the agent is a key that was not made here.
+        plan.weighty = true;
+        let outcome = session.carry_out(&plan).await?;
+        if outcome.status != Status::Declined {
+            output::say([Line::hint(&format!(
+                "on the agent's host, run `purser init --policy {} --url URL`",
+                place.policy
+            ))]);
+        }
+        Ok(report(outcome, &place, &agent))
     }
 }
 
@@ -98,7 +112,10 @@ impl Terms {
         }
         let recipient = |text: &String| {
             let (name, address) = text.rsplit_once('=').ok_or_else(|| {
-                Error::usage(format!("--recipient takes NAME=ADDRESS, not \"{text}\""))
+                Error::usage(format!(
+                    "--recipient takes NAME=ADDRESS, not {}",
+                    quoted_unless_secret(text)
+                ))
             })?;
             parse_recipient(name, address)
         };
@@ -139,10 +156,19 @@ async fn require_closed(session: &Session<'_>, old: &Setup) -> Result<()> {
         .hint("`purser agent rotate` gives that policy a new key, and --profile NAME makes room for another agent"))
 }
 
-async fn join(context: &Context, policy: Pubkey) -> Result<Report> {
-    let chain = context.home.chain_afresh()?;
-    let snapshot = chain.snapshot(&Target::new(policy), &[]).await?;
+async fn join(context: &Context, target: Target) -> Result<Report> {
+    let (chain, policy) = (context.home.chain_afresh()?, target.policy);
+    let snapshot = chain.snapshot(&target, &[]).await?;
     let agent = keys::read_or_create(&context.home.agent_key_path())?.pubkey();
+    if is_retired(&chain, &snapshot.policy, &agent).await? {
+        let message = format!(
+            "This profile's key, {agent}, was used with this policy and is no longer its agent"
+        );
+        return Err(Error::refused("KEY_RETIRED", message).hint(format!(
+            "move {} away and run this again for a new key; where the owner's key is at hand, `purser agent rotate` makes one",
+            context.home.agent_key_path().display()
+        )));
+    }
     let header = snapshot.policy.header();
     let place =
         Setup { genesis: chain.genesis().await?, vault: header.vault, policy, mint: header.mint() };
@@ -156,27 +182,22 @@ async fn join(context: &Context, policy: Pubkey) -> Result<Report> {
             format!("The owner must run `purser agent rotate {agent} --policy {policy}`."),
         ));
     }
-    Ok(report(json!({ "status": "done", "is_agent": is_agent }), lines, &place, &agent, false))
+    let value = json!({ "status": Status::Done, "is_agent": is_agent });
+    Ok(report(Outcome { status: Status::Done, value, lines }, &place, &agent))
 }
 
-fn report(
-    mut value: Value,
-    mut lines: Vec<Line>,
-    place: &Setup,
-    agent: &Pubkey,
-    is_unsigned: bool,
-) -> Report {
+fn report(mut outcome: Outcome, place: &Setup, agent: &Pubkey) -> Report {
     let addresses = [("vault", &place.vault), ("policy", &place.policy), ("agent", agent)];
-    for (name, address) in addresses {
-        value[name] = json!(address.to_string());
-    }
     let table =
         output::table(addresses.map(|(name, address)| [name.to_owned(), address.to_string()]));
-    // Unsigned messages stand alone on stdout, so that they can be piped.
-    if is_unsigned {
-        output::say(table)
-    } else {
-        lines.extend(table)
+    match outcome.status {
+        Status::Declined => return outcome.report(),
+        // Unsigned messages stand alone on stdout, so that they can be piped.
+        Status::Unsigned => output::say(table),
+        Status::Done | Status::Unchanged => outcome.lines.extend(table),
     }
-    Report::new(&value, lines)
+    for (name, address) in addresses {
+        outcome.value[name] = json!(address.to_string());
+    }
+    outcome.report()
 }

@@ -1,6 +1,7 @@
 //! The commands, their help, and which file runs each.
 
 pub mod advice;
+mod agent;
 mod approvals;
 mod authority;
 mod batch;
@@ -14,6 +15,7 @@ mod keys;
 mod orders;
 pub mod output;
 mod parse;
+mod pause;
 mod pay;
 mod payments;
 mod policy;
@@ -96,12 +98,12 @@ pub enum Command {
     /// Stop every agent of the vault, or with --policy one of them
     #[command(after_help = examples!("pause", "pause --policy ADDRESS --keypair guardian.json"))]
     Pause(authority::Authority),
-    /// Undo a pause
+    /// Undo a pause of the vault, or with --policy of one agent
     #[command(after_help = examples!("resume", "resume --policy ADDRESS"))]
     Resume(authority::Authority),
     /// Replace the agent's key
     #[command(subcommand, after_help = examples!("agent rotate"))]
-    Agent(roles::AgentCommand),
+    Agent(agent::Command),
     /// Hand the vault over, in two steps
     #[command(subcommand, after_help = examples!("owner transfer ADDRESS", "owner accept --keypair new-owner.json"))]
     Owner(roles::OwnerCommand),
@@ -155,8 +157,8 @@ impl Command {
             Self::Recipient(command) => command.run(context).await,
             Self::Deposit(command) => command.run(context).await,
             Self::Withdraw(command) => command.run(context).await,
-            Self::Pause(authority) => policy::pause(context, &authority).await,
-            Self::Resume(authority) => policy::resume(context, &authority).await,
+            Self::Pause(authority) => pause::pause(context, &authority).await,
+            Self::Resume(authority) => pause::resume(context, &authority).await,
             Self::Agent(command) => command.run(context).await,
             Self::Owner(command) => command.run(context).await,
             Self::Role(command) => command.run(context).await,

@@ -1,6 +1,6 @@
 //! `order`.
 
-use super::authority::Authority;
+use super::authority::{Authority, Vouched};
 use super::context::{Place, address};
 use super::output::{self, Report};
 use super::settings::flag;
@@ -35,6 +35,8 @@ pub enum Command {
         #[arg(long)]
         mint: Option<String>,
         #[command(flatten)]
+        vouched: Vouched,
+        #[command(flatten)]
         authority: Authority,
     },
     /// Record every row of a file with the columns order, customer, paid and status
@@ -45,6 +47,8 @@ pub enum Command {
         /// SOL, or a token's mint or symbol [default: the policy's asset]
         #[arg(long)]
         mint: Option<String>,
+        #[command(flatten)]
+        vouched: Vouched,
         #[command(flatten)]
         authority: Authority,
     },
@@ -68,8 +72,8 @@ pub enum Command {
 
 impl Command {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let (orders, mint, authority) = match self {
-            Self::Record { id, customer, paid, status, mint, authority } => (
+        let (orders, mint, vouched, authority) = match self {
+            Self::Record { id, customer, paid, status, mint, vouched, authority } => (
                 vec![NewOrder {
                     number: id,
                     customer,
@@ -78,9 +82,12 @@ impl Command {
                     asset: None,
                 }],
                 mint,
+                vouched,
                 authority,
             ),
-            Self::Import { file, mint, authority } => (NewOrder::read(&file)?, mint, authority),
+            Self::Import { file, mint, vouched, authority } => {
+                (NewOrder::read(&file)?, mint, vouched, authority)
+            }
             Self::Show { id, place } => return show(context, place, &id).await,
             Self::Close { id, authority } => {
                 let session = authority.open(context)?;
@@ -91,7 +98,8 @@ impl Command {
         };
         let session = authority.open(context)?;
         let (vault, asset) = session.vault_and_asset(mint.as_deref()).await?;
-        session.run(session.admin().record_orders(&vault, &asset, &orders).await?).await
+        let admin = session.admin().allowing(&vouched.addresses);
+        session.run(admin.record_orders(&vault, &asset, &orders).await?).await
     }
 }
 

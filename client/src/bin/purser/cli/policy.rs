@@ -1,4 +1,4 @@
-//! `policy`, `budget`, `pause` and `resume`.
+//! `policy` and `budget`.
 
 use super::authority::Authority;
 use super::context::{Place, address};
@@ -73,18 +73,6 @@ impl Command {
             }
         }
     }
-}
-
-pub async fn pause(context: &Context, authority: &Authority) -> Result<Report> {
-    let session = authority.open(context)?;
-    session.run(session.admin().pause(&session.vault().await?, authority.place.policy).await?).await
-}
-
-pub async fn resume(context: &Context, authority: &Authority) -> Result<Report> {
-    let session = authority.open(context)?;
-    session
-        .run(session.admin().resume(&session.vault().await?, authority.place.policy).await?)
-        .await
 }
 
 pub async fn budget(context: &Context) -> Result<Report> {

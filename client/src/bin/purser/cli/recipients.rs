@@ -1,6 +1,6 @@
 //! `recipient`.
 
-use super::authority::Authority;
+use super::authority::{Authority, Vouched};
 use super::context::Place;
 use super::output::{self, Report};
 use super::{Context, examples};
@@ -21,6 +21,8 @@ pub enum Command {
         /// The wallet, also for a token
         address: String,
         #[command(flatten)]
+        vouched: Vouched,
+        #[command(flatten)]
         authority: Authority,
     },
     /// Take a recipient off the list
@@ -40,17 +42,21 @@ pub enum Command {
         /// CSV or JSON Lines
         file: PathBuf,
         #[command(flatten)]
+        vouched: Vouched,
+        #[command(flatten)]
         authority: Authority,
     },
 }
 
 impl Command {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let (recipients, authority) = match self {
-            Self::Add { name, address, authority } => {
-                (vec![parse_recipient(&name, &address)?], authority)
+        let (recipients, vouched, authority) = match self {
+            Self::Add { name, address, vouched, authority } => {
+                (vec![parse_recipient(&name, &address)?], vouched, authority)
             }
-            Self::Import { file, authority } => (read_recipients(&file)?, authority),
+            Self::Import { file, vouched, authority } => {
+                (read_recipients(&file)?, vouched, authority)
+            }
             Self::List(place) => return list(context, place).await,
             Self::Remove { name, authority } => {
                 let session = authority.open(context)?;
@@ -65,13 +71,9 @@ impl Command {
             }
         };
         let session = authority.open(context)?;
+        let admin = session.admin().allowing(&vouched.addresses);
         session
-            .run(
-                session
-                    .admin()
-                    .add_recipients(&authority.place.target(context)?, &recipients)
-                    .await?,
-            )
+            .run(admin.add_recipients(&authority.place.target(context)?, &recipients).await?)
             .await
     }
 }

@@ -1,27 +1,14 @@
-//! `agent`, `owner` and `role`: which keys may do what.
+//! `owner` and `role`: which keys may do what.
 
 use super::authority::Authority;
 use super::context::{Place, address};
 use super::output::{self, Report};
 use super::{Context, examples};
 use clap::{Subcommand, ValueEnum};
-use purser_client::admin::{DEFAULT_FLOAT, role_name};
+use purser_client::admin::role_name;
 use purser_client::program::state::Role;
-use purser_client::{Error, Pubkey, Result, Signer};
+use purser_client::{Pubkey, Result};
 use serde_json::json;
-
-#[derive(Subcommand)]
-pub enum AgentCommand {
-    /// Make, fund and install a new key, or name another host's. What the old key spent still counts
-    #[command(after_help = examples!("agent rotate", "agent rotate ADDRESS --policy ADDRESS"))]
-    Rotate {
-        /// The new agent, as `purser address` prints it on its own host
-        #[arg(value_parser = address)]
-        address: Option<Pubkey>,
-        #[command(flatten)]
-        authority: Authority,
-    },
-}
 
 #[derive(Subcommand)]
 pub enum OwnerCommand {
@@ -82,35 +69,6 @@ impl From<RoleName> for Role {
             RoleName::Approver => Self::Approver,
             RoleName::Attester => Self::Attester,
         }
-    }
-}
-
-impl AgentCommand {
-    pub async fn run(self, context: &Context) -> Result<Report> {
-        let Self::Rotate { address, authority } = self;
-        let (session, target) = (authority.open(context)?, authority.place.target(context)?);
-        let is_own = || context.home.setup().is_ok_and(|setup| setup.policy == target.policy);
-        let agent = match address {
-            Some(address) => address,
-            None if session.is_unsigned() || !is_own() => {
-                return Err(Error::usage("This needs the new agent's address")
-                    .hint("`purser address` prints it on the agent's host"));
-            }
-            None => context.home.next_agent_key()?.pubkey(),
-        };
-        let (mut value, mut lines) = session
-            .carry_out(&session.admin().set_agent(&target, agent, DEFAULT_FLOAT).await?)
-            .await?;
-        value["agent"] = json!(agent.to_string());
-        if address.is_none()
-            && let Some(retired) = context.home.install_next_agent_key()?
-        {
-            lines.push(
-                format!("The old key, which still holds its float, is now {}", retired.display())
-                    .into(),
-            );
-        }
-        Ok(Report::new(&value, lines))
     }
 }
 

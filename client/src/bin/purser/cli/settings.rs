@@ -38,13 +38,20 @@ pub struct Settings {
     /// Stop it from doing so
     #[arg(long, conflicts_with = "refunds")]
     no_refunds: bool,
-    /// Another word for the asset, such as '$'. Those given replace the old ones
+    /// Add a word for the asset, such as '$'
     #[arg(long, value_name = "WORD")]
     alias: Vec<String>,
+    /// Take such a word away
+    #[arg(long, value_name = "WORD")]
+    remove_alias: Vec<String>,
 }
 
 impl Settings {
     pub fn changes(&self) -> Result<Changes> {
+        if self.alias.iter().chain(&self.remove_alias).any(|word| word.trim().is_empty()) {
+            return Err(Error::usage("An alias cannot be empty")
+                .hint("--alias WORD adds one, and --remove-alias WORD takes one away"));
+        }
         Ok(Changes {
             per_tx: flag("per-tx", &self.per_tx)?,
             daily: flag("daily", &self.daily)?,
@@ -55,7 +62,9 @@ impl Settings {
             step: flag("step", &self.step)?,
             expires: flag("expires", &self.expires)?,
             refunds: (self.refunds || self.no_refunds).then_some(self.refunds),
-            aliases: Some(self.alias.clone()).filter(|aliases| !aliases.is_empty()),
+            aliases: None,
+            remove_aliases: self.remove_alias.clone(),
+            add_aliases: self.alias.clone(),
         })
     }
 }
