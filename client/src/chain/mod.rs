@@ -41,7 +41,6 @@ pub(crate) const TOKEN_PROGRAMS: [Pubkey; 2] = [anchor_spl::token::ID, anchor_sp
 
 /// Requests in flight at once. Public nodes allow 40 connections.
 const CONCURRENCY: usize = 32;
-const MAX_ECHOED_CHARS: usize = 48;
 
 /// One deployment of the program, reached through one node.
 pub struct Chain {
@@ -165,13 +164,8 @@ const fn genesis(base58: &str) -> Hash {
 
 /// Reads an address as a person typed it.
 pub fn parse_address(text: &str) -> Result<Pubkey> {
-    crate::secret::refuse(text)?;
     text.trim().parse().map_err(|_| {
-        // What is much longer than an address may be a secret, mistyped or in another form.
-        let shown = match text.chars().count() {
-            ..=MAX_ECHOED_CHARS => crate::text::quoted(text),
-            length => format!("A text of {length} characters"),
-        };
+        let shown = crate::secret::quoted_unless_secret(text);
         Error::failed("ADDRESS_INVALID", format!("{shown} is not a Solana address"))
             .hint("an address is 32 to 44 letters and digits, without 0, O, I or l")
     })

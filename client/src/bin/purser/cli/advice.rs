@@ -1,5 +1,6 @@
 //! The commands that Purser advises, given the options that make them act on what this one did.
 
+use serde::de::IgnoredAny;
 use std::sync::OnceLock;
 
 const COMMAND: &str = "`purser ";
@@ -26,11 +27,11 @@ pub fn complete(text: &str) -> String {
 
 /// The same for the advice in a JSON text. What users wrote, such as a note, is left as it is.
 pub fn complete_json(json: &str) -> String {
-    ["\"hint\":", "\"fix\":"].into_iter().fold(json.to_owned(), |json, key| {
+    ["\"hint\":", "\"fix\":", "\"notes\":"].into_iter().fold(json.to_owned(), |json, key| {
         let mut pieces = json.split(key);
         let start = pieces.next().unwrap_or_default().to_owned();
         pieces.fold(start, |mut done, piece| {
-            let mut value = serde_json::Deserializer::from_str(piece).into_iter::<Option<String>>();
+            let mut value = serde_json::Deserializer::from_str(piece).into_iter::<IgnoredAny>();
             let end = value.next().map_or(0, |_| value.byte_offset());
             done.extend([key, &complete(&piece[..end]), &piece[end..]]);
             done

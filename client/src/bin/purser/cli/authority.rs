@@ -1,6 +1,7 @@
 //! How the owner and the other roles sign: with a key, or by printing messages for a multisig.
 
 use super::Context;
+use super::advice;
 use super::context::{Place, address};
 use super::output::{self, Line, Report};
 use clap::Args;
@@ -140,7 +141,9 @@ impl Session<'_> {
         };
         let (actions, rent) = futures::try_join!(actions, plan.rent(&self.chain))?;
         output::say(
-            described(&actions, &rent).into_iter().chain(plan.notes.iter().map(Line::from)),
+            described(&actions, &rent)
+                .into_iter()
+                .chain(plan.notes.iter().map(|note| advice::complete(note).into())),
         );
         let mut value = json!({ "actions": actions, "rent": rent, "notes": plan.notes });
         let (status, lines) = if plan.is_empty() {

@@ -8,6 +8,7 @@ use clap::Args;
 use purser_client::admin::{DEFAULT_FLOAT, PolicySetup, is_retired, parse_recipient};
 use purser_client::chain::{Asset, Target};
 use purser_client::home::{Setup, keys};
+use purser_client::payment::Options;
 use purser_client::secret::quoted_unless_secret;
 use purser_client::{Error, Pubkey, Result, Signer};
 use serde_json::json;
@@ -83,6 +84,9 @@ impl Init {
             let remembered = context.home.remember(session.chain.node(), place);
             remembered.map_err(|error| outcome.unfinished(error))?;
         }
+        if outcome.status == Status::Unchanged {
+            read_history(context).await;
+        }
         Ok(report(outcome, &place, &setup.agent))
     }
 
@@ -95,10 +99,11 @@ impl Init {
         plan.weighty = true;
         let outcome = session.carry_out(&plan).await?;
         if outcome.status != Status::Declined {
-            output::say([Line::hint(&format!(
-                "on the agent's host, run `purser init --policy {} --url URL`",
-                place.policy
-            ))]);
+            // Not a hint, which would gain this machine's profile.
+            let (policy, program) = (place.policy, session.chain.program_id());
+            output::say([format!(
+                "On the agent's host, run `purser init --policy {policy} --program-id {program} --url URL`."
+            )]);
         }
         Ok(report(outcome, &place, &agent))
     }
@@ -173,6 +178,9 @@ async fn join(context: &Context, target: Target) -> Result<Report> {
     let place =
         Setup { genesis: chain.genesis().await?, vault: header.vault, policy, mint: header.mint() };
     context.home.remember(chain.node(), place)?;
+    if header.ring.forgotten() > 0 {
+        read_history(context).await;
+    }
 
     let is_agent = header.agent == agent;
     let mut lines = vec![Line::good("Done: ", "this profile uses the policy")];
@@ -184,6 +192,17 @@ async fn join(context: &Context, target: Target) -> Result<Report> {
     }
     let value = json!({ "status": Status::Done, "is_agent": is_agent });
     Ok(report(Outcome { status: Status::Done, value, lines }, &place, &agent))
+}
+
+/// For a policy that has paid before, so that no payment has to wait for it.
+async fn read_history(context: &Context) {
+    let read = async { context.home.agent()?.read_history(Options::default().timeout).await };
+    if read.await != Ok(true) {
+        output::say([Line::warning(
+            "Not all of the policy's earlier payments could be read. ",
+            "Until `purser reconcile` has read them, from a node with full history, a new id needs --new.",
+        )]);
+    }
 }
 
 fn report(mut outcome: Outcome, place: &Setup, agent: &Pubkey) -> Report {

@@ -53,7 +53,7 @@ impl Line {
     }
 
     pub fn warning(lead: impl Into<String>, rest: impl Into<String>) -> Self {
-        Self::styled(AnsiColor::Yellow.on_default().bold(), lead, rest)
+        Self::styled(AnsiColor::Yellow.on_default().bold(), lead, advice::complete(&rest.into()))
     }
 
     pub fn heading(text: impl Into<String>) -> Self {

@@ -29,13 +29,18 @@ pub fn parse() -> Result<Cli, ExitCode> {
     })
 }
 
+fn harmless(word: &str) -> String {
+    if secret::looks_secret(word) { "…".into() } else { printable(word).into_owned() }
+}
+
 fn complain(mut error: clap::Error) -> ExitCode {
     for kind in [ContextKind::InvalidArg, ContextKind::InvalidValue, ContextKind::InvalidSubcommand]
     {
         if let Some(ContextValue::String(word)) = error.get(kind)
-            && printable(word) != *word
+            && let shown = harmless(word)
+            && shown != *word
         {
-            error.insert(kind, ContextValue::String(printable(word).into_owned()));
+            error.insert(kind, ContextValue::String(shown));
             error.remove(ContextKind::Suggested);
         }
     }
