@@ -19,7 +19,7 @@ pub fn looks_secret(text: &str) -> bool {
     let is_base64 = text.len() >= KEY_CHARS && text.trim_end().ends_with('=');
     let numbers = text.split([',', '[', ']']).filter(|part| part.trim().parse::<u8>().is_ok());
     let words = text.split([' ', '\t', '\n', '=']);
-    let words = words.filter(|word| word.len() >= 3 && word.chars().all(char::is_alphabetic));
+    let words = words.filter(|word| word.len() >= 3 && word.chars().all(char::is_alphanumeric));
     has_long_run || is_base64 || numbers.count() >= KEY_NUMBERS || words.count() >= PHRASE_WORDS
 }
 

@@ -1,6 +1,6 @@
 //! Picking up after crashes and timeouts: one payment's status, and settling them all.
 
-use super::journal::{Row, State};
+use super::journal::{Records, Row, State};
 use super::search::Past;
 use super::settle::Look;
 use super::vet::{Keep, expire_reservations};
@@ -85,17 +85,23 @@ impl Agent {
         keep: Keep,
         deadline: Instant,
     ) -> Result<()> {
-        let mut rows = self.journal.read(|records| {
+        let abandoned = |records: &Records| {
             let mut rows = records.in_state(State::Submitted)?;
             rows.retain(|row| {
                 !records.is_held(row) && !matches!(except, [own] if own.terms.id == row.terms.id)
             });
             Ok(rows)
-        })?;
-        if keep != Keep::Nothing && !rows.is_empty() {
-            let wait = EARLIER_PAYMENTS_WAIT.min(deadline.duration_since(Instant::now()) / 3);
-            self.follow(&mut rows, Look::Thorough, Instant::now() + wait).await;
+        };
+        if keep == Keep::Nothing || self.journal.read(abandoned)?.is_empty() {
+            return Ok(());
         }
+        // Under a lease, or every new payment would send and follow all of them.
+        let wait = EARLIER_PAYMENTS_WAIT.min(deadline.duration_since(Instant::now()) / 3);
+        let mut rows = self.journal.write(|records| {
+            let (rows, until) = (abandoned(records)?, records.now + wait.as_secs().cast_signed());
+            rows.iter().try_for_each(|row| records.lease(row, until)).map(|()| rows)
+        })?;
+        self.follow(&mut rows, Look::Thorough, Instant::now() + wait).await;
         Ok(())
     }
 

@@ -124,7 +124,7 @@ impl Agent {
     fn let_go(&self, rows: &[Row]) {
         let mut unsettled = rows.iter().filter(|row| row.state == State::Submitted).peekable();
         if unsettled.peek().is_some() {
-            self.journal.write(|records| unsettled.try_for_each(|row| records.release(row))).ok();
+            self.journal.write(|records| unsettled.try_for_each(|row| records.lease(row, 0))).ok();
         }
     }
 

@@ -165,10 +165,10 @@ impl<'a> Records<'a> {
         Ok(())
     }
 
-    /// Ends the lease on a submitted row.
-    pub fn release(&self, row: &Row) -> Result<()> {
-        let sql = "UPDATE payments SET held_until = 0 WHERE number = ? AND state = 'submitted'";
-        self.connection.prepare_cached(sql)?.execute([row.number]).map(drop)
+    /// Sets when the lease on a submitted row ends.
+    pub fn lease(&self, row: &Row, until: i64) -> Result<()> {
+        let sql = "UPDATE payments SET held_until = ? WHERE number = ? AND state = 'submitted'";
+        self.connection.prepare_cached(sql)?.execute(params![until, row.number]).map(drop)
     }
 
     /// Notes that a waiting row's id is unpaid this far.

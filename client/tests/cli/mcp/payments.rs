@@ -93,13 +93,17 @@ fn three_hundred_payments_at_once_fit_in_1024_open_files() {
 
     let mut open: Vec<_> =
         (100..400).map(|n| to_ada(&format!("0.01{n}"), &format!("inv-{n}"))).collect();
-    // A slow machine leaves some pending or not started, and those are asked for again.
+    // A slow machine leaves some unfinished or not started, and those are asked for again.
     while !open.is_empty() {
         let calls: Vec<_> =
             open.iter().map(|each| client.begin("request_payment", each.clone())).collect();
         let mut answers = calls.into_iter().map(|call| client.finish(call));
         open.retain(|_| match answers.next().unwrap() {
-            late if late.0["status"] == "pending" || late.0["code"] == "BUSY" => true,
+            late if late.0["status"] == "pending"
+                || matches!(late.0["code"].as_str(), Some("BUSY" | "EXPIRED")) =>
+            {
+                true
+            }
             late if late.0["message"]
                 .as_str()
                 .is_some_and(|said| said.contains("the timeout came first")) =>
