@@ -3,6 +3,8 @@
 use crate::text::quoted;
 use crate::{Error, Keypair, Result};
 
+pub(crate) const NOT_SHOWN: &str = "(not shown, since it may be a secret key)";
+
 /// Longer than any address. A key has 64 characters or more in hex, base58 or base64.
 const KEY_CHARS: usize = 56;
 /// In the shortest seed phrase.
@@ -25,11 +27,7 @@ pub fn looks_secret(text: &str) -> bool {
 
 /// What a person typed, fit to stand in a message.
 pub fn quoted_unless_secret(text: &str) -> String {
-    if looks_secret(text) {
-        "(not shown, since it may be a secret key)".into()
-    } else {
-        quoted(text)
-    }
+    if looks_secret(text) { NOT_SHOWN.into() } else { quoted(text) }
 }
 
 /// Whether the text surely holds a key, as wallets export it, in base58, or as key files list it.

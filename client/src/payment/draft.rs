@@ -1,7 +1,7 @@
 //! From what a caller asks for to exact terms: names become addresses, and text becomes base units.
 
 use super::duplicates::DuplicateCheck;
-use super::journal::Row;
+use super::journal::{Row, State};
 use super::search::Past;
 use super::{Agent, Id, Options, Proposal, Spend, Terms};
 use crate::amount::Amount;
@@ -181,12 +181,26 @@ impl Agent {
         Ok((draft, snapshot))
     }
 
+    /// Whether a draft's id is taken: paid, in flight, or waiting with these terms. Nothing new can come of it.
+    pub(super) async fn was_agreed(&self, draft: &Draft, snapshot: &Snapshot) -> Result<bool> {
+        let mut drafts = [draft.clone()];
+        self.search(snapshot, &mut drafts).await?;
+        let open = self.journal.read(|records| records.current(&draft.terms.id.key))?;
+        let is_it = |row: Row| {
+            row.state != State::Reserved && draft.terms.are(&row.terms.recipient, row.terms.amount)
+        };
+        Ok(matches!(drafts[0].past, Past::Paid(_)) || open.is_some_and(is_it))
+    }
+
     fn fill(&self, terms: &mut Terms, intent: Intent, snapshot: &Snapshot) -> Result<()> {
         (terms.name, terms.note) = (intent.recipient.trim().to_owned(), intent.note.clone());
         let found = match find_recipient(snapshot, &terms.name)? {
             Some(address) => Some(address),
             None => self.recall_recipient(terms)?,
         };
+        if found.is_none() && secret::looks_secret(&terms.name) {
+            terms.name = secret::NOT_SHOWN.into();
+        }
         if let Some(address) = found {
             terms.recipient = address;
             terms.name = snapshot.policy.name_of(&address).unwrap_or(&terms.name).to_owned();

@@ -156,7 +156,9 @@ impl Agent {
         let keep = if options.dry_run { Keep::Nothing } else { Keep::Reservations(seconds) };
         let check = async {
             let (mut draft, earlier) = self.draft(ask, options).await?;
-            if let Some(doubt) = draft.doubt {
+            if let Some(doubt) = draft.doubt
+                && !self.was_agreed(&draft, &earlier).await?
+            {
                 let receipt = Receipt::new(
                     Status::Declined,
                     &draft.terms,
@@ -164,10 +166,9 @@ impl Agent {
                     self.journal.vault(),
                 );
                 let read_by = (doubt == Doubt::ReadByModel).then_some(ReadBy::Model);
-                return Ok(ControlFlow::Break((
-                    Receipt { read_by, ..receipt },
-                    explain::needs_a_person(doubt),
-                )));
+                let declined =
+                    Receipt { read_by, ..receipt }.because(&explain::needs_a_person(doubt));
+                return Ok(ControlFlow::Break(declined));
             }
             self.journal.read(|records| draft.join_open_payment(records))?;
             let mut drafts = [draft];
@@ -177,12 +178,7 @@ impl Agent {
         };
         let ([draft], vetted) = match self.within(deadline, check).await {
             Ok(ControlFlow::Continue(checked)) => checked,
-            Ok(ControlFlow::Break((declined, reason))) => {
-                let receipt = self.in_flight_despite(reason, was_asked_for);
-                return Ok(Step::Done(
-                    receipt.unwrap_or_else(|reason| declined.because(&reason)).into(),
-                ));
-            }
+            Ok(ControlFlow::Break(declined)) => return Ok(Step::Done(declined.into())),
             Err(error) => {
                 return Ok(Step::Done(self.in_flight_despite(error, was_asked_for)?.into()));
             }

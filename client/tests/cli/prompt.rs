@@ -40,6 +40,8 @@ fn a_number_with_no_unit_on_the_command_line_needs_a_person_whatever_yes_says() 
     assert_eq!(world.received(), 0);
     world.machine.at_terminal(EATEN).sees("[y/N]").answers("y").exits(0);
     assert_eq!(world.received(), 5 * SOL);
+    world.run("pay --to ada --amount 0.5 --id b").is("paid");
+    world.run("pay 'Pay ada 0.5' --id b").is("already_paid");
 }
 
 #[test]

@@ -1,68 +1,132 @@
 //! The ids that format 1 gave to rows without any, so that a run of its can be finished and is not paid again.
+//!
+//! It kept neither file names nor which rows were in one file, so times stand in for those.
 
 use super::matching::{Matched, RunPayment, refuse_changed_rows};
-use super::rows::Unnamed;
-use crate::Result;
+use super::rows::{Unnamed, digest};
 use crate::chain::Snapshot;
+use crate::intent::is_placeholder_id;
 use crate::payment::Id;
-use crate::payment::journal::Records;
-use purser::state::PaymentId;
+use crate::payment::journal::{KnownPayment, Records};
+use crate::{Pubkey, Result};
+use purser::state::{PaymentId, WINDOW_SECONDS};
 use std::collections::{HashMap, HashSet};
 
 const PREFIX: &str = "row-";
 const HASH_BYTES: usize = 10;
+/// How many runs of a row are looked for in a payment that another machine made.
+const RUNS_RECOGNISED: u32 = 24;
 
-/// Each row's id in its last run, and whether the journal shows that the row was in that run.
+/// The ids of a file's rows in their last run.
 pub(super) struct OldIds {
-    rows: Vec<(Id, bool)>,
+    rows: Vec<OldId>,
     keys: HashSet<PaymentId>,
+}
+
+struct OldId {
+    id: Id,
+    standing: Standing,
+}
+
+/// What the journal shows of a row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    InTheRun,
+    /// It was paid before the run that other rows are in, so its id is that of its next run.
+    PaidBefore,
+    Unseen,
 }
 
 impl OldIds {
     pub fn read(records: &Records, rows: &[Unnamed]) -> rusqlite::Result<Self> {
-        let (mut alike, mut ids) = (HashMap::new(), Vec::new());
+        let (mut alike, mut runs) = (HashMap::new(), Vec::new());
         for row in rows {
             let nth =
                 alike.entry((row.recipient, row.amount)).and_modify(|nth| *nth += 1).or_insert(1);
-            let stem = format!("{PREFIX}{}-{nth}", hex::encode(&row.digest()[..HASH_BYTES]));
-            let earlier_runs = records.format_1_run(&stem)?;
-            let id = Id::hashed(format!("{stem}-{}", earlier_runs.unwrap_or(0) + 1));
-            let was_asked_for = earlier_runs.is_some() || records.latest(&id.key)?.is_some();
-            ids.push((id, was_asked_for));
+            let stem = stem(&row.recipient, row.amount, *nth);
+            runs.push((records.format_1_run(&stem)?, stem));
         }
-        Ok(Self { keys: ids.iter().map(|(id, _)| id.key).collect(), rows: ids })
-    }
-
-    pub fn has_their_form(id: &str) -> bool {
-        let parts = id.strip_prefix(PREFIX).map(|rest| rest.split('-').collect::<Vec<_>>());
-        matches!(parts.as_deref(), Some([hash, _, _]) if hash.len() == 2 * HASH_BYTES)
+        let has_unfinished = runs.iter().any(|(run, _)| matches!(run, Some((_, true))));
+        let old_id = |(run, stem): (Option<(u32, bool)>, String)| {
+            let (earlier_runs, is_unfinished) = run.unwrap_or_default();
+            let last = id(&stem, earlier_runs);
+            let tried = records.latest(&last.key)?;
+            Ok(match tried {
+                Some(row) if row.paid.is_some() && has_unfinished && !is_unfinished => {
+                    OldId { id: id(&stem, earlier_runs + 1), standing: Standing::PaidBefore }
+                }
+                None if run.is_none() => OldId { id: last, standing: Standing::Unseen },
+                _ => OldId { id: last, standing: Standing::InTheRun },
+            })
+        };
+        let rows: Vec<_> = runs.into_iter().map(old_id).collect::<rusqlite::Result<_>>()?;
+        Ok(Self { keys: rows.iter().map(|row| row.id.key).collect(), rows })
     }
 
     pub fn contains(&self, key: &PaymentId) -> bool {
         self.keys.contains(key)
     }
 
-    pub fn were_all_asked_for<'a>(&self, payments: impl Iterator<Item = &'a RunPayment>) -> bool {
-        let known: HashSet<_> = payments.map(|payment| payment.key).collect();
-        self.rows.iter().all(|(id, was_asked_for)| *was_asked_for || known.contains(&id.key))
+    /// Whether the rows are those of one file: each was asked for, and no other was asked for with them.
+    pub fn are_one_file(&self, payments: &[&RunPayment]) -> bool {
+        let own = payments.iter().filter(|payment| payment.is_current);
+        let (known, moments): (HashSet<_>, HashSet<_>) =
+            own.map(|payment| (payment.key, payment.asked_at)).unzip();
+        let came_with_them = |other: &&RunPayment| {
+            !other.is_current && other.asked_at.is_some() && moments.contains(&other.asked_at)
+        };
+        self.rows
+            .iter()
+            .all(|row| row.standing == Standing::InTheRun || known.contains(&row.id.key))
+            && !payments.iter().any(came_with_them)
     }
 
-    /// Format 1 did not keep which rows were in one file, so a row that it never saw may be any other, changed.
+    /// A row that was never seen may be any other of about that time, changed.
     pub fn match_rows(
         &self,
         rows: &[Unnamed],
         payments: &[&RunPayment],
         snapshot: &Snapshot,
     ) -> Result<Vec<Matched>> {
-        let (own, spare): (Vec<&RunPayment>, Vec<_>) =
+        let (own, mut spare): (Vec<&RunPayment>, Vec<_>) =
             payments.iter().partition(|payment| payment.is_current);
+        let start =
+            own.iter().filter_map(|payment| payment.paid_at).min().unwrap_or(snapshot.now());
+        spare.retain(|payment| is_from_about(payment, start));
         let known: HashSet<_> = own.iter().map(|payment| payment.key).collect();
-        let unseen = rows.iter().zip(&self.rows).filter_map(|(row, (id, was_asked_for))| {
-            (!was_asked_for && !known.contains(&id.key)).then_some(row)
+        let unseen = rows.iter().zip(&self.rows).filter_map(|(row, old)| {
+            (old.standing == Standing::Unseen && !known.contains(&old.id.key)).then_some(row)
         });
         refuse_changed_rows(unseen, &spare, snapshot)?;
         let matched =
-            |(id, _): &(Id, bool)| Matched { id: id.clone(), is_known: known.contains(&id.key) };
+            |old: &OldId| Matched { id: old.id.clone(), is_known: known.contains(&old.id.key) };
         Ok(self.rows.iter().map(matched).collect())
     }
+}
+
+/// Whether it was a row with no id, or with a placeholder that now counts as none.
+pub(super) fn was_a_row(payment: &KnownPayment, now: i64) -> bool {
+    let Some(asked) = &payment.asked else {
+        let is_of_run =
+            |stem: String| (0..RUNS_RECOGNISED).any(|run| id(&stem, run).key == payment.key);
+        return payment.paid_at.is_some_and(|at| now < at + WINDOW_SECONDS)
+            && is_of_run(stem(&payment.recipient, payment.amount, 1));
+    };
+    let parts = asked.id.strip_prefix(PREFIX).map(|rest| rest.split('-').collect::<Vec<_>>());
+    matches!(parts.as_deref(), Some([hash, _, _]) if hash.len() == 2 * HASH_BYTES)
+        || is_placeholder_id(&asked.id)
+}
+
+/// Whether a payment is open, or was made from a day before `start` on.
+pub(super) fn is_from_about(payment: &RunPayment, start: i64) -> bool {
+    payment.paid_at.is_none_or(|at| start < at + WINDOW_SECONDS)
+}
+
+/// For the nth row with these terms.
+fn stem(recipient: &Pubkey, amount: u64, nth: u32) -> String {
+    format!("{PREFIX}{}-{nth}", hex::encode(&digest(recipient, amount)[..HASH_BYTES]))
+}
+
+fn id(stem: &str, earlier_runs: u32) -> Id {
+    Id::hashed(format!("{stem}-{}", earlier_runs + 1))
 }

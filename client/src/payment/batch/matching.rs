@@ -1,6 +1,6 @@
 //! Matching a file's rows with the payments that their run has made.
 
-use super::format_1::OldIds;
+use super::format_1::{self, OldIds};
 use super::rows::Unnamed;
 use crate::chain::{Snapshot, timestamp};
 use crate::payment::Id;
@@ -20,6 +20,8 @@ pub(super) struct RunPayment {
     pub amount: u64,
     /// The recipient's name, if the payment was asked for on this machine.
     pub name: Option<String>,
+    /// When it was asked for on this machine, by that machine's clock.
+    pub asked_at: Option<i64>,
     /// `None` while it is open.
     pub paid_at: Option<i64>,
     /// False for one of format 1 that is not a row of this file in its last run.
@@ -48,23 +50,23 @@ impl RunPayment {
         // The ledger has the last word on what an id paid, and when.
         for entry in snapshot.policy.read().ledger.iter() {
             let (key, recipient, amount) = (entry.id, entry.recipient, entry.amount);
-            let asked_as = known.remove(&key.0).and_then(|own| own.asked_as);
+            let asked = known.remove(&key.0).and_then(|own| own.asked);
             known.insert(
                 key.0,
-                KnownPayment { key, recipient, amount, asked_as, paid_at: Some(entry.paid_at) },
+                KnownPayment { key, recipient, amount, asked, paid_at: Some(entry.paid_at) },
             );
         }
-        let of_a_run = |KnownPayment { key, recipient, amount, asked_as, paid_at }| {
-            let (id, name) = asked_as.unzip();
+        let of_a_run = |payment: KnownPayment| {
+            let KnownPayment { key, recipient, amount, paid_at, .. } = payment;
             let (run, is_current) = match RunId::of_payment(&key, &recipient) {
                 Some(run) => (run, true),
+                None if only.is_some() => return None,
                 None if old_ids.contains(&key) => (RunId::FORMAT_1, true),
-                None if id.as_deref().is_some_and(OldIds::has_their_form) => {
-                    (RunId::FORMAT_1, false)
-                }
+                None if format_1::was_a_row(&payment, snapshot.now()) => (RunId::FORMAT_1, false),
                 None => return None,
             };
-            Some(Self { run, key, recipient, amount, name, paid_at, is_current })
+            let (name, asked_at) = payment.asked.map(|asked| (asked.name, asked.at)).unzip();
+            Some(Self { run, key, recipient, amount, name, asked_at, paid_at, is_current })
         };
         Ok(known.into_values().filter_map(of_a_run).collect())
     }
@@ -156,8 +158,19 @@ fn changed(row: &Unnamed, payment: &RunPayment, snapshot: &Snapshot) -> Error {
         Some(at) => format!("paid {then} at {}", timestamp(at)),
         None => format!("has an open payment of {then}"),
     };
+    let hint = match payment.paid_at {
+        None if payment.run != RunId::FORMAT_1 => {
+            format!(
+                "drop that payment with `purser cancel {}`, or put its row back",
+                Id::of_row(payment.key)
+            )
+        }
+        None => "drop that payment, which `purser history` lists, or put its row back".into(),
+        Some(_) => {
+            "take that line out, or put the earlier row back, and pay any difference on its own"
+                .into()
+        }
+    };
     let message = format!("it asks for {now}, but this run {done}, which is no longer in the file");
-    Error::ruled(PurserError::IdConflict, message)
-        .at(format_args!("Line {}", row.line))
-        .hint("take that line out, or put the earlier row back, and pay any difference on its own")
+    Error::ruled(PurserError::IdConflict, message).at(format_args!("Line {}", row.line)).hint(hint)
 }

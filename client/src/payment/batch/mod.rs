@@ -1,9 +1,10 @@
 //! Many payments from one file: checked whole, paid concurrently, and safe to run again.
 
+mod earlier_runs;
 mod format_1;
 mod matching;
 mod rows;
-mod runs;
+mod run;
 
 pub use rows::BatchRow;
 
@@ -15,7 +16,7 @@ use crate::chain::{Asset, Snapshot};
 use crate::{Error, Result};
 use purser::errors::PurserError;
 use rows::Payees;
-use runs::Run;
+use run::Run;
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -53,10 +54,7 @@ impl Agent {
         let (mut drafts, unnamed) = rows::draft(rows, &earlier, &payees, options)?;
         let keep = if options.dry_run { Keep::Nothing } else { Keep::Outcomes };
         self.settle_abandoned(&[], keep, deadline(options.timeout)).await?;
-        let run = match unnamed.is_empty() {
-            true => None,
-            false => Some(self.choose_run(&unnamed, &mut drafts, &earlier, options).await?),
-        };
+        let run = self.choose_run(rows, &unnamed, &mut drafts, &earlier, options).await?;
         rows::refuse_repeated_ids(rows, &drafts)?;
 
         let waiting = self.journal.read(|records| records.in_state(State::Waiting))?;
@@ -147,7 +145,7 @@ impl Batch<'_> {
         let mut failure: Option<Error> = None;
         for (index, wave) in self.payable.chunks(WAVE).enumerate() {
             let (places, drafts): (Vec<usize>, Vec<Draft>) = wave.iter().cloned().unzip();
-            let sent = match failure.take() {
+            let sent = match failure.take().or_else(|| self.require_same_run().err()) {
                 None => tokio::select! {
                     sent = self.agent.send(drafts, &self.snapshot, None, deadline(self.timeout)) => sent,
                     never = self.count_paid(wave, |paid| progress(index * WAVE + paid)) => never,
@@ -169,6 +167,11 @@ impl Batch<'_> {
             progress(index * WAVE + wave.len());
         }
         Ok(self.receipts)
+    }
+
+    fn require_same_run(&self) -> Result<()> {
+        let Some(run) = &self.run else { return Ok(()) };
+        self.agent.journal.read(|records| run.require_unchanged(records))?
     }
 
     /// Keeps telling `progress` how many of these rows the journal has as paid. It never returns.

@@ -5,8 +5,9 @@ use crate::intent::Intent;
 use crate::payment::draft::{Origin, base_units, find_recipient, refuse_secrets};
 use crate::payment::journal::Row;
 use crate::payment::{Draft, Id, Options, Terms};
+use crate::secret::quoted_unless_secret;
 use crate::sheet::{Column, Sheet};
-use crate::text::{fold, quoted};
+use crate::text::fold;
 use crate::{Error, Pubkey, Result};
 use purser::errors::PurserError;
 use solana_program::hash::hashv;
@@ -49,14 +50,18 @@ struct Payee {
 }
 
 impl Unnamed {
-    /// The note is left out, so that correcting one changes nothing.
-    pub fn digest(&self) -> [u8; 32] {
-        hashv(&[self.recipient.as_ref(), &self.amount.to_le_bytes()]).to_bytes()
-    }
-
     pub fn hash(&self) -> [u8; 8] {
-        bytemuck::cast::<_, [_; 4]>(self.digest())[0]
+        hash(&self.recipient, self.amount)
     }
+}
+
+/// Of a row's terms. The note is left out, so that correcting one changes nothing.
+pub(super) fn digest(recipient: &Pubkey, amount: u64) -> [u8; 32] {
+    hashv(&[recipient.as_ref(), &amount.to_le_bytes()]).to_bytes()
+}
+
+pub(super) fn hash(recipient: &Pubkey, amount: u64) -> [u8; 8] {
+    bytemuck::cast::<_, [_; 4]>(digest(recipient, amount))[0]
 }
 
 impl BatchRow {
@@ -91,7 +96,7 @@ impl Payees {
         let listed = find_recipient(snapshot, name)?
             .filter(|address| snapshot.policy.name_of(address).is_some());
         let address = listed.or(self.0.get(&fold(name)).copied()).ok_or_else(|| {
-            let message = format!("{} is not an approved recipient", quoted(name));
+            let message = format!("{} is not an approved recipient", quoted_unless_secret(name));
             Error::ruled(PurserError::RecipientNotApproved, message)
                 .hint("correct the row; `purser recipient list` shows the names")
         })?;

@@ -25,10 +25,19 @@ pub struct KnownPayment {
     pub key: PaymentId,
     pub recipient: Pubkey,
     pub amount: u64,
-    /// Its id and its recipient's name, if it was asked for here.
-    pub asked_as: Option<(String, String)>,
+    /// `None` if another machine made it.
+    pub asked: Option<Asked>,
     /// `None` while it is open.
     pub paid_at: Option<i64>,
+}
+
+/// How a payment was asked for.
+pub struct Asked {
+    pub id: String,
+    /// The recipient's.
+    pub name: String,
+    /// By this machine's clock.
+    pub at: i64,
 }
 
 impl Records<'_> {
@@ -59,18 +68,23 @@ impl Records<'_> {
 
     /// Those whose key starts with these bytes. One payment may come twice, the journal's own first.
     pub fn known_payments(&self, prefix: &[u8]) -> Result<Vec<KnownPayment>> {
-        let sql = "SELECT key, recipient, base_units, paid_at, id, name FROM payments INDEXED BY by_id
+        let sql = "SELECT key, recipient, base_units, paid_at, id, name, created_at FROM payments INDEXED BY by_id
                    WHERE scope = ?1 AND key BETWEEN ?2 AND ?3 AND (
                        state IN ('submitted', 'waiting', 'paid') OR (state = 'reserved' AND held_until BETWEEN ?4 AND ?5))
                    UNION ALL
-                   SELECT key, recipient, base_units, paid_at, NULL, NULL FROM found_payments
+                   SELECT key, recipient, base_units, paid_at, NULL, NULL, NULL FROM found_payments
                    WHERE scope = ?1 AND key BETWEEN ?2 AND ?3";
         let read = |row: &rusqlite::Row| {
             Ok(KnownPayment {
                 key: PaymentId(row.get("key")?),
                 recipient: required(row, "recipient")?,
                 amount: required(row, "base_units")?,
-                asked_as: row.get::<_, Option<String>>("id")?.zip(row.get("name")?),
+                asked: match row.get("id")? {
+                    Some(id) => {
+                        Some(Asked { id, name: row.get("name")?, at: row.get("created_at")? })
+                    }
+                    None => None,
+                },
                 paid_at: row.get("paid_at")?,
             })
         };
@@ -79,10 +93,10 @@ impl Records<'_> {
         self.connection.prepare(sql)?.query_map(values, read)?.collect()
     }
 
-    /// How many runs of a row came before its last in format 1, if there were any.
-    pub fn format_1_run(&self, stem: &str) -> Result<Option<u32>> {
-        let sql = "SELECT run FROM format_1_rows WHERE scope = ? AND row = ?";
+    /// How many runs of a row came before its last in format 1, and whether that last was unfinished.
+    pub fn format_1_run(&self, stem: &str) -> Result<Option<(u32, bool)>> {
+        let sql = "SELECT run, unfinished FROM format_1_rows WHERE scope = ? AND row = ?";
         let mut select = self.connection.prepare_cached(sql)?;
-        select.query_row(params![self.scope, stem], |row| row.get(0)).optional()
+        select.query_row(params![self.scope, stem], |row| row.try_into()).optional()
     }
 }

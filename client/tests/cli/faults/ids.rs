@@ -103,11 +103,12 @@ fn a_hole_in_a_history_that_starts_early_enough_pays_no_id_twice() {
     for line in [&format!("{PAY} --id old"), &format!("{PAY} --id fresh"), "pay --batch rows.csv"] {
         host.run(line).refused("HISTORY_INCOMPLETE");
     }
+    host.run("reconcile").has("history_complete", false).says("full history");
     host.run("doctor").says("old ids cannot be checked");
     assert_eq!(trial.world.received(), received);
 
     trial.heal();
-    host.run("reconcile").ok();
+    host.run("reconcile").has("history_complete", true);
     prune_history(&trial);
     host.run(&format!("{PAY} --id old")).is("already_paid");
     trial.node.take_log();

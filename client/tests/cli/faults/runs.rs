@@ -192,3 +192,60 @@ fn a_yes_that_comes_after_a_corrected_file_was_paid_pays_nothing() {
     first.answers("y").sees("RUN_UNCLEAR").exits(3);
     assert_eq!(trial.world.received(), 13 * SOL / 10);
 }
+
+#[test]
+fn a_yes_that_comes_after_other_rows_were_paid_under_its_name_pays_nothing() {
+    let world = World::with(ROOMY);
+    world.machine.write("first.csv", "recipient,amount\nada,1\nada,2\n");
+    let mut first = world.machine.at_terminal("pay --batch first.csv --id may");
+    first.sees("[y/N]");
+    batch(&world, "recipient,amount\nada,2\n", "--id may").is("paid");
+    first.answers("y").sees("RUN_UNCLEAR").exits(3);
+    world.run("pay --batch first.csv --id may").has("total", "1");
+    assert_eq!(world.received(), 3 * SOL);
+}
+
+#[test]
+fn of_two_files_with_equal_rows_that_wait_for_a_yes_the_second_is_not_called_paid() {
+    let world = World::with(ROOMY);
+    world.machine.write("team.csv", "recipient,amount\nada,1\n");
+    let mut first = world.machine.at_terminal("pay --batch team.csv");
+    first.sees("[y/N]");
+    batch(&world, "recipient,amount\nada,1\n", "").is("paid");
+    first.answers("y").sees("RUN_UNCLEAR").exits(3);
+}
+
+#[test]
+fn an_unclear_file_is_told_of_the_last_run_that_is_much_like_it() {
+    let staff = Staff::new("");
+    let rows = format!("{PAYROLL}ada,0.1\n");
+    staff.pay(&rows, "").is("paid");
+    staff.world.cluster.skip(30 * DAY);
+    pay_from(&staff.world.machine, "feb.csv", &rows, "--id feb").is("paid");
+    staff.world.cluster.skip(60);
+    pay_from(&staff.world.machine, "tip.csv", "recipient,amount\nada,0.1\n", "--id tip").is("paid");
+    staff.pay(&rows, "").refused("RUN_UNCLEAR").has("run", "feb");
+
+    let host = staff.world.second_host();
+    let unclear = pay_from(&host, "feb.csv", &rows, "").refused("RUN_UNCLEAR");
+    let continued = host.run(&format!("pay --batch feb.csv --id {}", unclear.text("run")));
+    assert_eq!(
+        continued.is("already_paid").json["rows"][0]["paid_at"].as_str().map(|at| &at[..10]),
+        Some(&unclear.text("run_at")[..10])
+    );
+    assert_eq!(staff.tenths(), [23, 40]);
+}
+
+#[test]
+fn a_row_that_waits_or_gains_an_id_is_not_paid_beside_its_earlier_self() {
+    let staff = Staff::new("--approval-above 1.5");
+    let waiting = staff.pay(PAYROLL, "--id may").is("needs_approval");
+    let (lowered, id) =
+        ("recipient,amount\nada,1\nbob,1.5\n", waiting.json["rows"][1]["id"].as_str().unwrap());
+    staff.pay(lowered, "--id may").refused("ID_CONFLICT").says(&format!("purser cancel {id}"));
+    staff.world.run(&format!("cancel {id}")).ok();
+    staff.pay(lowered, "--id may").is("paid");
+    let with_ids = "recipient,amount,id\nada,1,inv-1\nbob,1.5,inv-2\n";
+    staff.pay(with_ids, "--id may").refused("ID_CONFLICT").says("Line 2");
+    assert_eq!(staff.tenths(), [10, 15]);
+}

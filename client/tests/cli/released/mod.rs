@@ -114,6 +114,24 @@ fn a_batch_run_is_not_taken_for_the_next_one_nor_paid_again_when_corrected() {
 }
 
 #[test]
+fn a_row_from_outside_a_batch_run_does_not_pass_for_paid_in_it() {
+    let Restored { machine, .. } = &Restored::new();
+    let pay = |rows: &str, flags: &str| {
+        machine.write("other.csv", format!("recipient,amount\n{rows}"));
+        machine.run(&format!("pay --batch other.csv {flags}"))
+    };
+    // A part of the payroll, the same with another amount, and a row of it within the unfinished bonus.
+    let runs = ["grace,0.02\n", "grace,0.03\n", "ada,0.011\ngrace,0.02\n"]
+        .map(|rows| pay(rows, "").refused("RUN_UNCLEAR"));
+    let named = format!("--id {}", runs[2].text("run"));
+    pay("ada,0.011\ngrace,0.02\n", &named).is("paid").has("total", "0.02");
+    pay("ada,0.011\ngrace,0.02\n", &named).is("already_paid");
+
+    std::fs::remove_file(machine.home().journal_path()).unwrap();
+    pay("ada,0.015\ngrace,0.02\n", &named).refused("ID_CONFLICT");
+}
+
+#[test]
 fn an_id_that_was_taken_for_a_retry_is_not_called_paid_and_can_be_meant() {
     let Restored { machine, .. } = &Restored::new();
     machine.run("pay --to grace --amount 0.4 --id approved").is("paid");

@@ -7,6 +7,10 @@ use purser_client::Result;
 use purser_client::payment::{NEEDS_A_PERSON, Options, Receipt, Status};
 use serde_json::json;
 use std::time::Duration;
+use tokio::time::timeout;
+
+/// How long `reconcile` waits to learn whether the history that it read is whole.
+const LAST_LOOK: Duration = Duration::from_secs(2);
 
 /// Show where one payment stands, by the journal and the chain. Nothing is sent
 #[derive(Args)]
@@ -42,10 +46,26 @@ impl StatusOf {
 
 impl Reconcile {
     pub async fn run(self, context: &Context) -> Result<Report> {
-        let receipts = context.paying_agent()?.reconcile(Duration::from_secs(self.timeout)).await?;
+        let agent = context.paying_agent()?;
+        let receipts = agent.reconcile(Duration::from_secs(self.timeout)).await?;
+        let history_complete = timeout(LAST_LOOK, agent.read_history(Duration::ZERO)).await;
+        let history_complete = history_complete.ok().and_then(Result::ok);
+        if history_complete == Some(false) {
+            output::say([
+                Line::warning(
+                    "Some of the policy's earlier payments are still unknown, ",
+                    "so a new id needs --new.",
+                ),
+                Line::hint(
+                    "if this ran out of time, run it again; if not, use a --url with full history",
+                ),
+            ]);
+        }
         // A refusal is an answer, so only what is still open makes this fail.
         let is_open = receipts.iter().any(|receipt| receipt.status == Status::Pending);
-        let report = list(&receipts, "Nothing is unresolved.").after_sending(!receipts.is_empty());
+        let value = json!({ "payments": receipts, "history_complete": history_complete });
+        let report = Report::new(&value, table(&receipts, "Nothing is unresolved."))
+            .after_sending(!receipts.is_empty());
         Ok(report.exiting(if is_open { Status::Pending.exit_code() } else { 0 }))
     }
 }
@@ -77,6 +97,10 @@ pub fn proposals(context: &Context) -> Result<Report> {
 }
 
 pub fn list(receipts: &[Receipt], when_empty: &str) -> Report {
+    Report::new(&json!({ "payments": receipts }), table(receipts, when_empty))
+}
+
+fn table(receipts: &[Receipt], when_empty: &str) -> Vec<Line> {
     if receipts.is_empty() {
         output::say([when_empty]);
     }
@@ -84,7 +108,7 @@ pub fn list(receipts: &[Receipt], when_empty: &str) -> Report {
         let [status, payment, detail] = summary(receipt);
         [receipt.id.clone(), status, payment, detail]
     });
-    Report::new(&json!({ "payments": receipts }), output::table(rows))
+    output::table(rows)
 }
 
 pub fn report(receipt: &Receipt) -> Report {
