@@ -23,7 +23,7 @@ mod token_accounts;
 mod wallets;
 mod withdrawals;
 
-pub use agents::is_retired;
+pub use agents::KeyRecord;
 pub use approvals::{ApprovalReport, DEFAULT_APPROVAL_LIFETIME, approvals, ticket_hash};
 pub use describe::Describer;
 pub use order_file::parse_order_status;
@@ -40,10 +40,9 @@ pub use setup::{DEFAULT_FLOAT, PolicySetup};
 pub use withdrawals::Withdrawal;
 
 use crate::chain::{Chain, Snapshot, Target};
-use crate::{Error, Pubkey, Result, Signature};
+use crate::{Error, Pubkey, Result};
 use purser::errors::PurserError;
 use purser::state::Vault;
-use std::collections::HashSet;
 
 /// Makes plans for one key, which need not be at hand: it may be a multisig's address.
 #[derive(Clone, Copy)]
@@ -108,14 +107,4 @@ fn role_overlap(key: &Pubkey) -> Error {
         format!("{key} cannot be an agent and hold another role in the same vault"),
     )
     .hint("use a separate key for each; `purser keygen --outfile FILE` makes one")
-}
-
-/// The successful transactions that name an address. A node that gives no history knows of none,
-/// because replacing a stolen key, say, must not wait for a better node.
-async fn successes(chain: &Chain, address: &Pubkey) -> Result<HashSet<Signature>> {
-    let listed = match chain.signatures(address, None).await {
-        Err(error) if [Chain::NO_HISTORY, "NODE_ERROR"].contains(&&*error.code) => Vec::new(),
-        listed => listed?,
-    };
-    Ok(listed.into_iter().filter(|each| each.succeeded).map(|each| each.signature).collect())
 }

@@ -1,13 +1,12 @@
 //! A shop's orders: what may be refunded, and to whom.
 
 use super::review::Effect;
-use super::{Admin, Plan, successes};
+use super::{Admin, Plan};
 use crate::amount::Amount;
 use crate::chain::{Accounts, Asset};
 use crate::payment::{Id, order_not_found, order_status};
 use crate::{Error, Pubkey, Result};
 use anchor_client::Instruction;
-use futures::future::try_join_all;
 use purser::errors::PurserError;
 use purser::instruction as args;
 use purser::state::{Order, OrderStatus, OrderTerms, PaymentId, Role};
@@ -51,7 +50,7 @@ impl Admin<'_> {
     ///
     /// A refunded order never changes. Alone it is refused; among others it is left out, so that a
     /// shop's whole export can be imported again. Each write names the state that is read here, so
-    /// the program refuses it if the order changes before it lands.
+    /// the program refuses it if the order is in another by then. A closed order counts as new.
     pub async fn record_orders(
         &self,
         vault: &Pubkey,
@@ -62,7 +61,6 @@ impl Admin<'_> {
             self.orders(vault, orders.iter().map(|order| &order.number)).await?;
         let (mut plan, mut seen) = (self.plan().in_asset(asset), HashSet::new());
         let (mut writes, mut customers, mut payees) = (Vec::new(), Vec::new(), Vec::new());
-        let mut opened = Vec::new();
         for (new, (id, order)) in orders.iter().zip(places) {
             let label = format!("Order {}", new.number);
             if !seen.insert(id) {
@@ -85,9 +83,6 @@ impl Admin<'_> {
                     plan = plan.weighty_if(true).note(format!("{label}, {change}"));
                 }
             }
-            if old.is_none() && matches!(terms.status, OrderStatus::Paid | OrderStatus::Delivered) {
-                opened.push((label.clone(), order));
-            }
             // Whatever its customer's address has become, an order can still be cancelled.
             let is_known = old.is_some_and(|old| old.customer == terms.customer);
             if changes && (!is_known || terms.status == OrderStatus::Delivered) {
@@ -97,28 +92,15 @@ impl Admin<'_> {
             customers.push((terms.mint == asset.mint()).then_some(terms.customer));
         }
         let wallets: Vec<_> = customers.iter().flatten().copied().collect();
-        let (reopened, (), openings) = futures::try_join!(
-            self.closed_before(&opened),
+        let ((), openings) = futures::try_join!(
             self.require_payees(asset, &payees),
             self.open_accounts(asset, &wallets)
         )?;
-        for label in reopened {
-            plan =
-                plan.weighty_if(true).note(format!("{label} was closed, and would be open again."));
-        }
         let mut openings = openings.into_iter();
         let groups = customers.into_iter().zip(writes).map(|(customer, write)| {
             customer.and_then(|_| openings.next()?).into_iter().chain(write).collect()
         });
         Ok(plan.then_all(groups))
-    }
-
-    /// The labels of those among absent orders that once existed. Only history remembers them.
-    async fn closed_before<'a>(&self, absent: &'a [(String, Pubkey)]) -> Result<Vec<&'a String>> {
-        let pasts =
-            try_join_all(absent.iter().map(|(_, order)| successes(self.chain, order))).await?;
-        let closed = absent.iter().zip(pasts).filter(|(_, past)| !past.is_empty());
-        Ok(closed.map(|((label, _), _)| label).collect())
     }
 
     fn set_order(
@@ -139,7 +121,8 @@ impl Admin<'_> {
         self.chain.instruction(accounts, args::SetOrder { id, expected, terms })
     }
 
-    /// Closes an order that was not refunded, which credits its rent to the vault.
+    /// Closes an order that was not refunded, which credits its rent to the vault. It needs a yes,
+    /// because nothing is left to stop the order from being recorded again.
     pub async fn close_order(&self, vault: &Pubkey, number: &str) -> Result<Plan> {
         let (places, accounts) = self.orders(vault, [number].into_iter()).await?;
         let order = places[0].1;
@@ -150,7 +133,12 @@ impl Admin<'_> {
         }
         let accounts =
             purser::accounts::CloseOrder { attester: self.authority, vault: *vault, order };
-        Ok(self.plan().then([self.chain.instruction(accounts, args::CloseOrder {})]))
+        let close = self.chain.instruction(accounts, args::CloseOrder {});
+        Ok(self.plan().then([close]).weighty_if(true).note(format!(
+            "The chain will forget order {number}. Any import that lists it, even one that is \
+             running now, records it as new without asking, and if it is listed as delivered it \
+             can be refunded. To rule that out, keep it on chain as cancelled."
+        )))
     }
 
     /// Each order's id and address, and their accounts, for an authority that may keep orders.

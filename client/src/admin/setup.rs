@@ -1,5 +1,6 @@
 //! Setting up a vault and a policy. Run again, it plans only what is still missing.
 
+use super::agents::listing;
 use super::settings::{blank, differences};
 use super::{Admin, Changes, Plan, role_overlap};
 use crate::amount::Amount;
@@ -150,6 +151,7 @@ impl Admin<'_> {
             symbol: asset.symbol.clone(),
             settings: at_creation(settings),
         };
+        let create = listing(&create, &[setup.agent]);
         let mut group =
             vec![self.chain.instruction(create, purser::instruction::CreatePolicy { policy: new })];
         group.extend(self.top_up(&setup.agent, accounts, setup.float));

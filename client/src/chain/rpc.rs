@@ -7,6 +7,7 @@ use reqwest::StatusCode;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json, value::RawValue};
 use solana_rpc_client_api::custom_error::{
+    JSON_RPC_SERVER_ERROR_LONG_TERM_STORAGE_UNREACHABLE,
     JSON_RPC_SERVER_ERROR_MIN_CONTEXT_SLOT_NOT_REACHED, JSON_RPC_SERVER_ERROR_NODE_UNHEALTHY,
     JSON_RPC_SERVER_ERROR_TRANSACTION_HISTORY_NOT_AVAILABLE,
 };
@@ -165,6 +166,11 @@ impl Chain {
         match *code {
             JSON_RPC_SERVER_ERROR_MIN_CONTEXT_SLOT_NOT_REACHED
             | JSON_RPC_SERVER_ERROR_NODE_UNHEALTHY => self.lagging(),
+            // It passes, as a lag does, and so is tried again under the same code.
+            JSON_RPC_SERVER_ERROR_LONG_TERM_STORAGE_UNREACHABLE => Error {
+                message: format!("The node at {url} cannot reach its older history"),
+                ..self.lagging()
+            },
             JSON_RPC_SERVER_ERROR_TRANSACTION_HISTORY_NOT_AVAILABLE => {
                 Error::failed(Self::NO_HISTORY, format!("The node at {url} keeps no history"))
                     .hint("use a --url with full history")

@@ -1,11 +1,13 @@
 //! Approvals, orders and refunds, with each role on a machine of its own.
 
 use crate::support::issuer::{Issuer, UNIT};
-use crate::support::proxy::Proxy;
-use crate::support::{Machine, Run, World, wallet};
+use crate::support::proxy::{Proxy, Reply};
+use crate::support::{Cluster, Machine, Run, World, wallet};
 use purser_client::Pubkey;
 use serde_json::json;
-use std::sync::{Arc, Once};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, Once};
+use std::time::{Duration, Instant};
 
 struct Shop {
     world: World,
@@ -254,11 +256,57 @@ fn an_older_export_takes_no_order_back_without_a_yes() {
     shop.world.run("order show 1").has("status", "delivered");
     shop.attest("import orders.csv").is("done");
     shop.world.run("order show 1").has("status", "paid");
+}
 
-    shop.attest("record 2 --status cancelled").ok();
-    shop.attest("close 2").ok();
-    import(["paid", "delivered", "paid"]).is("declined").says("Order 2 was closed");
-    shop.world.run("refund 2 --amount 20").refused("ORDER_NOT_FOUND");
+#[test]
+fn closing_an_order_needs_a_yes_because_even_a_running_import_records_it_again() {
+    let shop = Arc::new(Shop::new());
+    let row = format!("order,customer,paid,status\n2,{},20,delivered\n", shop.customer);
+    shop.office.write("orders.csv", row);
+    let (node, rival, once) = (Proxy::to(&shop.world.cluster.url), shop.clone(), Once::new());
+    node.behave(move |call| {
+        if call.method == "sendTransaction" {
+            once.call_once(|| {
+                rival.order("2", "20", "cancelled").is("done");
+                let close = format!("order close 2 -k attester.json --vault {}", rival.world.vault);
+                rival.office.run_plain(&close).exits(3).says("even one that is running now");
+                rival.world.run("order show 2").has("status", "cancelled");
+                rival.attest("close 2").is("done");
+            });
+        }
+        call.pass()
+    });
+    shop.attest(&format!("import orders.csv --url {}", node.url)).is("done");
+    shop.world.run("order show 2").has("status", "delivered");
+}
+
+#[test]
+fn an_import_reads_no_history_and_gets_through_devnets_rate_limit() {
+    // At devnet's pace, a transaction outlives the wait that the node asks for.
+    let cluster = Cluster::with_slot_time(400);
+    let world = World::on(cluster, |_, _| "--per-tx 1 --daily 1 --refunds".into());
+    let rows = (1..=300).map(|number| format!("{number},{},20,delivered\n", wallet()));
+    world
+        .machine
+        .write("orders.csv", format!("order,customer,paid,status\n{}", String::from_iter(rows)));
+    let node = Proxy::to(&world.cluster.url);
+    let served = Mutex::new(HashMap::<String, Vec<Instant>>::new());
+    node.behave(move |call| {
+        let mut served = served.lock().unwrap();
+        let recent = served.entry(call.method.into()).or_default();
+        recent.retain(|at| at.elapsed() < Duration::from_secs(10));
+        if recent.len() == 40 {
+            return Reply::Busy(10);
+        }
+        recent.push(Instant::now());
+        drop(served);
+        call.pass()
+    });
+    world.owner(&format!("order import orders.csv --url {}", node.url)).is("done");
+    assert!(!node.take_log().contains(&"getSignaturesForAddress".into()));
+    for number in [1, 300] {
+        world.run(&format!("order show {number}")).has("status", "delivered");
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::{Context, examples};
 use clap::Subcommand;
 use purser_client::admin::DEFAULT_FLOAT;
 use purser_client::chain::Target;
-use purser_client::{Error, ErrorKind, Keypair, Pubkey, Result, Signer};
+use purser_client::{Error, ErrorKind, Pubkey, Result, Signer};
 use serde_json::json;
 
 #[derive(Subcommand)]
@@ -60,8 +60,7 @@ async fn replace_own_key(session: &Session<'_>, target: &Target) -> Result<(Outc
         let value = json!({ "status": Status::Done });
         (Outcome { status: Status::Done, value, lines }, on_chain)
     } else {
-        let key = Keypair::new();
-        let mut plan = session.admin().set_agent(target, key.pubkey(), DEFAULT_FLOAT).await?;
+        let (mut plan, key) = session.admin().set_new_agent(target, DEFAULT_FLOAT).await?;
         // One key of this profile for another widens nothing. Taking another host's place does.
         plan.weighty = !home.agent_key().is_ok_and(|own| own.pubkey() == on_chain);
         let outcome = session.carry_out_after(&plan, || rotation.save(&key)).await;

@@ -5,7 +5,7 @@ use super::output::{self, Line, Report};
 use super::settings::{Settings, flag};
 use super::{Context, examples};
 use clap::Args;
-use purser_client::admin::{DEFAULT_FLOAT, PolicySetup, is_retired, parse_recipient};
+use purser_client::admin::{DEFAULT_FLOAT, KeyRecord, PolicySetup, parse_recipient};
 use purser_client::chain::{Asset, Target};
 use purser_client::home::{Setup, keys};
 use purser_client::payment::Options;
@@ -164,17 +164,21 @@ async fn require_closed(session: &Session<'_>, old: &Setup) -> Result<()> {
 async fn join(context: &Context, target: Target) -> Result<Report> {
     let (chain, policy) = (context.home.chain_afresh()?, target.policy);
     let snapshot = chain.snapshot(&target, &[]).await?;
-    let agent = keys::read_or_create(&context.home.agent_key_path())?.pubkey();
-    if is_retired(&chain, &snapshot.policy, &agent).await? {
-        let message = format!(
-            "This profile's key, {agent}, was used with this policy and is no longer its agent"
-        );
-        return Err(Error::refused("KEY_RETIRED", message).hint(format!(
-            "move {} away and run this again for a new key; where the owner's key is at hand, `purser agent rotate` makes one",
-            context.home.agent_key_path().display()
-        )));
+    let (header, key_path) = (snapshot.policy.header(), context.home.agent_key_path());
+    let is_new = !key_path.exists();
+    let agent = keys::read_or_create(&key_path)?.pubkey();
+    let is_agent = header.agent == agent;
+    let renew = format!(
+        "move {} away and run this again for a new key; where the owner's key is at hand, `purser agent rotate` makes one",
+        key_path.display()
+    );
+    if !is_new
+        && !is_agent
+        && KeyRecord::read(&chain, &snapshot.policy, &agent).await? == KeyRecord::Retired
+    {
+        let message = format!("This profile's key, {agent}, is no longer this policy's agent");
+        return Err(Error::refused("KEY_RETIRED", message).hint(renew));
     }
-    let header = snapshot.policy.header();
     let place =
         Setup { genesis: chain.genesis().await?, vault: header.vault, policy, mint: header.mint() };
     context.home.remember(chain.node(), place)?;
@@ -182,13 +186,15 @@ async fn join(context: &Context, target: Target) -> Result<Report> {
         read_history(context).await;
     }
 
-    let is_agent = header.agent == agent;
     let mut lines = vec![Line::good("Done: ", "this profile uses the policy")];
     if !is_agent {
-        lines.push(Line::warning(
-            "It cannot pay yet. ",
-            format!("The owner must run `purser agent rotate {agent} --policy {policy}`."),
-        ));
+        // A node's history can have holes, so it never clears a key that was here already.
+        let advice = if is_new {
+            format!("The owner must run `purser agent rotate {agent} --policy {policy}`.")
+        } else {
+            format!("Its key is not the policy's agent, and may be one that was replaced: {renew}.")
+        };
+        lines.push(Line::warning("It cannot pay yet. ", advice));
     }
     let value = json!({ "status": Status::Done, "is_agent": is_agent });
     Ok(report(Outcome { status: Status::Done, value, lines }, &place, &agent))

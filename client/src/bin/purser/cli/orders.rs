@@ -60,7 +60,7 @@ pub enum Command {
         #[command(flatten)]
         place: Place,
     },
-    /// Close an order that was not refunded, and credit its rent to the vault
+    /// Close an order that was not refunded, and credit its rent to the vault. An import can then record it again
     #[command(after_help = examples!("order close 1001 --keypair attester.json"))]
     Close {
         /// The order number
