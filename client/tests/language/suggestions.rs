@@ -1,10 +1,10 @@
 //! The grammar goes first, and what only a model can read is a suggestion.
 
-use purser_client::intent::{IntentError, ReadBy, Reading};
+use purser_client::intent::{IntentError, ReadBy, Reading, Vocabulary};
 use serde_json::{Value, json};
 
 use crate::{
-    assert_says, read, refused_sentences,
+    assert_says, block_on, read, refused_sentences,
     server::{Reply, Server},
 };
 
@@ -48,6 +48,22 @@ fn a_wider_reading_is_only_a_suggestion() {
         assert!(matches!(server.read(text), Err(IntentError::NotUnderstood(_))), "{text}");
     }
     assert_eq!(json!([ReadBy::Grammar, ReadBy::Model]), json!(["grammar", "model"]));
+}
+
+#[test]
+fn nothing_stands_between_a_model_that_points_well_and_an_ordinary_payment() {
+    let names = "ada bob Acme Maria Kenji Lena 小陈".split(' ').map(str::to_owned).collect();
+    let vocabulary = Vocabulary { names, assets: Vec::new() };
+    let rows = include_str!("tuning.jsonl").lines().map(|line| line.parse::<Value>().unwrap());
+    for row in rows.filter(|row| row["amount"].is_string()) {
+        let [text, amount, asset, recipient] =
+            ["text", "amount", "asset", "recipient"].map(|key| row[key].as_str().unwrap());
+        let reading =
+            block_on(pointing(amount, asset, recipient).reader.suggest(text, &vocabulary));
+        let intent = reading.unwrap_or_else(|error| panic!("{text}: {error}")).intent;
+        let found = [intent.amount.to_string(), intent.asset.unwrap(), intent.recipient];
+        assert_eq!(found, [amount, asset, recipient]);
+    }
 }
 
 #[test]

@@ -7,16 +7,21 @@ use super::{
     refusal::Cause,
     tokens::{Token, role_at},
 };
-use crate::intent::IntentError;
+use crate::{amount::is_digits, intent::IntentError};
 
 const JOINING_WORDS: &str = "with also n besides alongside / | 顺便 顺 順 连 連 另";
-const TIME_WORDS: &str = "on at by in within during whilst over around from through come net due \
-    payable past post near nearer closer toward towards til @ 在 于 於 趁 待 逢";
+const TIME_WORDS: &str = "on at by in into within during throughout whilst over around from through \
+    under against come net due payable past post near nearer closer toward towards til @ \
+    在 于 於 到 至 趁 待 逢";
+/// These date the payment after a noun, and only the thing before one: "rent this Eid", "the late fee".
+const TIME_WORDS_AFTER_A_NOUN: &str = "this early late mid be";
+/// These follow their time, as is the rule in Chinese: "Diwali time", 春节前.
+const LAST_TIME_WORDS: &str = "time season 前 起 内 內 底 初 末 间 間";
 
 /// None is a time, an event or a likely name, which is why lunch and trips are not here.
 const PLACES: &str = "office shop store market supermarket restaurant cafe café diner pub bar \
     bakery hotel airport station gym house home flat apartment kitchen bathroom garden car site \
-    website app logo banner code docs repo server project town";
+    website app logo banner code docs repo server project town favour favor";
 /// What is bought along with something else, beyond the lexicon's purposes.
 const THINGS: &str = "chips fries salad soup dessert snack sandwich burger juice water fruit egg \
     butter cheese flower shipping postage handling packaging tip toll fuel petrol electricity \
@@ -32,13 +37,18 @@ pub(super) fn check(note: &[Token]) -> Result<(), IntentError> {
 /// Refuses an unknown word after "and", "at" and the like: "lunch and james", "rent at Diwali".
 pub(super) fn check_links(words: &[Token]) -> Result<(), IntentError> {
     for (index, link) in words.iter().enumerate() {
+        let follows_a_noun =
+            index > 0 && !matches!(words[index - 1].role, Article | My | Their | Of);
+        if follows_a_noun && holds_its_own_time(link) {
+            return Err(Cause::UnclearNote.at(link.text));
+        }
         let mut rest = index + 1..words.len();
         let doubtful = if is_joining(link) {
             // "Dinner with bob" is company, and "dinner and bob" is a second recipient.
             let is_company =
                 |at| link.is_one_of(&["with"]) && matches!(role_at(words, at), Name(_) | Me | Them);
             rest.find(|&at| !is_harmless(words, at) && !is_company(at))
-        } else if is_time_word(link) || index > 0 && link.is_one_of(&["this"]) {
+        } else if is_time_word(link) || is_listed(TIME_WORDS_AFTER_A_NOUN, link) && follows_a_noun {
             rest.find(|&at| !is_timeless(words, at))
         } else {
             None
@@ -47,9 +57,11 @@ pub(super) fn check_links(words: &[Token]) -> Result<(), IntentError> {
             return Err(Cause::UnclearNote.at(&format!("{} … {}", link.text, words[at].text)));
         }
     }
-    // Chinese puts the time first: 春节前, 春节交.
-    match words {
-        [_, .., last] if dates_what_precedes(last) => Err(Cause::UnclearNote.at(last.text)),
+    let is_particle = |word: &Token| matches!(word.role, Polite | Sum | Mark) || word.text == "了";
+    match words.iter().rposition(|word| !is_particle(word)) {
+        Some(last @ 1..) if dates_what_precedes(words, last) => {
+            Err(Cause::UnclearNote.at(words[last].text))
+        }
         _ => Ok(()),
     }
 }
@@ -61,7 +73,11 @@ fn check_numbers(note: &[Token]) -> Result<(), IntentError> {
             || role_at(note, at + 1) == Measure
             || !note[at].text.is_ascii()
     };
-    let Some(number) = (0..note.len()).find(|&at| note[at].role == Number && !is_count(at)) else {
+    let is_last_of_name = |&at: &usize| match note[at].role {
+        Number => !is_count(at),
+        _ => numbers_a_document(note, at),
+    };
+    let Some(number) = (0..note.len()).find(is_last_of_name) else {
         return Ok(());
     };
     match (number + 1..note.len()).find(|&at| !is_harmless(note, at)) {
@@ -86,13 +102,14 @@ pub(super) fn numbers_a_document(words: &[Token], at: usize) -> bool {
         return false;
     };
     let is_piece = word.role == Number || word.text.len() == 1;
-    word.role == Number && (previous.role == Document || previous.text == "#")
+    let has_digits = word.role == Number || word.text.contains(|c: char| c.is_ascii_digit());
+    has_digits && (previous.role == Document || previous.text == "#")
         || is_piece && previous.span.end == word.span.start && numbers_a_document(words, at - 1)
 }
 
 fn is_harmless(words: &[Token], at: usize) -> bool {
     matches!(words[at].role, Purpose | Document)
-        || is_timeless(words, at)
+        || is_timeless(words, at) && words[at].role != Account
         || names_one_of(THINGS, &words[at])
 }
 
@@ -118,7 +135,16 @@ fn names_one_of(nouns: &str, word: &Token) -> bool {
     is_listed(nouns, word) || nouns.split(' ').any(|noun| singular.eq_ignore_ascii_case(noun))
 }
 
-fn dates_what_precedes(last: &Token) -> bool {
-    last.is_one_of(&["前", "起", "内", "內", "底", "初", "末"])
-        || matches!(last.role, Pay | To) && last.text.chars().count() == 1
+/// "Mid-Ramadan" and "net30".
+fn holds_its_own_time(word: &Token) -> bool {
+    let text = word.text.to_lowercase();
+    let days = text.strip_prefix("net").unwrap_or_default().trim_start_matches('-');
+    ["mid-", "post-", "pre-"].iter().any(|start| text.starts_with(start)) || is_digits(days)
+}
+
+/// A last word of time, but not in "her time", or a last Chinese verb: 房租春节交.
+fn dates_what_precedes(words: &[Token], last: usize) -> bool {
+    let word = &words[last];
+    is_listed(LAST_TIME_WORDS, word) && matches!(words[last - 1].role, Unknown | Purpose)
+        || matches!(word.role, Pay | To) && word.text.chars().count() == 1
 }

@@ -149,12 +149,18 @@ impl Parts<'_> {
             let end = length.map_or(tokens.len(), |length| at + length);
             let clause = &tokens[start..end];
             let is_joined = |word: &Token| word.role != Role::Minus && harmless::is_joining(word);
-            let is_errand = tokens[start..at].iter().any(is_joined)
-                || has_verb(clause)
-                    && (has_verb(&tokens[..start])
-                        || has_verb(&tokens[end..])
-                        || role_at(tokens, end) == Role::And);
-            if is_errand && clause.iter().all(|word| word.role != Role::Number) {
+            let is_errand =
+                match tokens[start..at].iter().rposition(|word| word.role == Role::Number) {
+                    Some(amount) => tokens[start + amount..at].iter().any(is_joined),
+                    None if clause.iter().any(|word| word.role == Role::Number) => false,
+                    None => {
+                        let has_other_verb = has_verb(&tokens[..start]) || has_verb(&tokens[end..]);
+                        tokens[start..at].iter().any(is_joined)
+                            || has_verb(clause)
+                                && (has_other_verb || role_at(tokens, end) == Role::And)
+                    }
+                };
+            if is_errand {
                 return Err(Cause::UnclearNote.at(thing.text));
             }
         }

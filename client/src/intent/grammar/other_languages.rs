@@ -1,7 +1,7 @@
-//! Words that rule a payment out in languages that the grammar does not read.
+//! The few words that Purser knows of languages that the grammar does not read.
 //!
-//! Small models overlook a lone "not", so the commonest such words never reach one. These lists
-//! only ever refuse.
+//! Small models overlook a lone "not", so the commonest words that rule a payment out never reach
+//! one. No word here lets the grammar read a sentence.
 
 use super::{
     lexicon::Role,
@@ -88,16 +88,21 @@ pub(super) fn check(tokens: &[Token]) -> Result<(), IntentError> {
     Ok(())
 }
 
-/// Takes the English sense from the French "mon", and from an Italian "per" that means "for".
-pub(super) fn forget_false_friends(tokens: &mut [Token]) {
+/// Tells an invoice's number from a second amount, and takes the English sense from the French
+/// "mon" and from an Italian "per" that means "for".
+pub(super) fn settle(tokens: &mut [Token]) {
+    const DOCUMENTS: &[&str] = &["facture", "factura", "fatura", "fattura", "rechnung", "factuur"];
     const AFTER_PER: &[&str] = &["il", "lo", "la", "i", "gli", "le", "favore", "piacere"];
     for index in 0..tokens.len() {
         let means_for = tokens.get(index + 1).is_some_and(|next| {
             next.is_one_of(AFTER_PER) || next.text.starts_with("l'") || next.text.starts_with("l’")
         });
         let word = &mut tokens[index];
-        if !word.role.is_person() && (word.text == "mon" || word.is_one_of(&["per"]) && means_for) {
-            word.role = Role::Unknown;
-        }
+        word.role = match word.role {
+            Role::Unknown if word.is_one_of(DOCUMENTS) => Role::Document,
+            Role::OnlyInNote(_) if word.text == "mon" => Role::Unknown,
+            Role::Never(_) if word.is_one_of(&["per"]) && means_for => Role::Unknown,
+            role => role,
+        };
     }
 }

@@ -42,7 +42,7 @@ impl<'a> Outline<'a> {
         check_characters(text)?;
         let mut tokens = tokenize(text, vocabulary)?;
         senses::settle(&mut tokens);
-        other_languages::forget_false_friends(&mut tokens);
+        other_languages::settle(&mut tokens);
         mood::check_whole(&tokens)?;
         other_languages::check(&tokens)?;
         let clauses = tokens.split(screen::ends_clause).filter(|clause| !clause.is_empty());

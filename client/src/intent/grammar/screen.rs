@@ -81,7 +81,7 @@ pub(super) fn check_openings(tokens: &[Token]) -> Result<(), IntentError> {
 
 /// The stretches that a note could fill.
 fn phrases<'a>(tokens: &'a [Token<'a>]) -> impl Iterator<Item = &'a [Token<'a>]> {
-    tokens.split(|token| ends_clause(token) || token.role == To && token.text.is_ascii())
+    tokens.split(|token| ends_clause(token) || matches!(token.role, Name(_) | To))
 }
 
 fn check_note(words: &[Token]) -> Result<(), IntentError> {
