@@ -16,13 +16,18 @@ const BASE58_LENGTHS: std::ops::RangeInclusive<usize> = 85..=88;
 
 /// Whether the text holds what could be a secret key, in any usual spelling, or a seed phrase.
 pub fn looks_secret(text: &str) -> bool {
+    let words = text.split([' ', '\t', '\n', '=']);
+    let words = words.filter(|word| word.len() >= 3 && word.chars().all(char::is_alphanumeric));
+    looks_like_a_key(text) || words.count() >= PHRASE_WORDS
+}
+
+/// The same without seed phrases, for text that may well be a sentence.
+pub(crate) fn looks_like_a_key(text: &str) -> bool {
     let has_long_run =
         text.split(|c: char| !c.is_ascii_alphanumeric()).any(|run| run.len() >= KEY_CHARS);
     let is_base64 = text.len() >= KEY_CHARS && text.trim_end().ends_with('=');
     let numbers = text.split([',', '[', ']']).filter(|part| part.trim().parse::<u8>().is_ok());
-    let words = text.split([' ', '\t', '\n', '=']);
-    let words = words.filter(|word| word.len() >= 3 && word.chars().all(char::is_alphanumeric));
-    has_long_run || is_base64 || numbers.count() >= KEY_NUMBERS || words.count() >= PHRASE_WORDS
+    has_long_run || is_base64 || numbers.count() >= KEY_NUMBERS
 }
 
 /// What a person typed, fit to stand in a message.

@@ -5,6 +5,8 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 use unicode_security::skeleton;
 
+use crate::secret;
+
 const MAX_QUOTED_CHARS: usize = 120;
 
 /// Bytes that are not valid in their encoding.
@@ -69,6 +71,9 @@ fn shape(letter: char) -> String {
 /// Someone else's text, made fit to stand in a message: escaped, cut short and in quotes.
 pub fn quoted(text: &str) -> String {
     let start: String = text.chars().take(MAX_QUOTED_CHARS).collect();
+    if secret::looks_like_a_key(&start) {
+        return secret::NOT_SHOWN.into();
+    }
     let ellipsis = if start.len() < text.len() { "…" } else { "" };
     format!("\"{}{ellipsis}\"", printable(&start))
 }

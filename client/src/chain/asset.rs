@@ -48,10 +48,8 @@ impl Asset {
     /// Refuses another currency, which is never converted.
     pub fn check_named(&self, word: Option<&str>) -> Result<()> {
         let Some(other) = word.filter(|word| !self.answers_to(word)) else { return Ok(()) };
-        let message = format!(
-            "This policy pays in {}, not \"{other}\", and nothing is converted",
-            self.symbol
-        );
+        let (own, other) = (&self.symbol, crate::text::quoted(other));
+        let message = format!("This policy pays in {own}, not {other}, and nothing is converted");
         Err(Error::refused("WRONG_ASSET", message)
             .hint(format!("give the amount in {}", self.symbol)))
     }

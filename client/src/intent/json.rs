@@ -34,6 +34,10 @@ pub(super) fn intent(json: &str) -> Result<Intent, IntentError> {
         return Err(refuse("it is over 64 KiB"));
     }
     let payment: PaymentObject = object(json).map_err(|cause| refuse(&quoted(&cause)))?;
+    // An unset shell variable must not turn a payment that is safe to retry into one that is not.
+    if payment.id.as_deref().is_some_and(|id| id.trim().is_empty()) {
+        return Err(refuse("its id is empty"));
+    }
     Ok(Intent {
         recipient: filled(Some(payment.recipient))
             .ok_or_else(|| refuse("its recipient is empty"))?,

@@ -254,7 +254,7 @@ impl Prepared<'_> {
     pub async fn confirm(self) -> Result<Receipt> {
         let Self { agent, draft, vetted, vetted_at, time_left } = self;
         let (id, earlier) = (draft.terms.id.clone(), vetted.snapshot.clone());
-        let vetted = Some(vetted).filter(|_| vetted_at.elapsed() < FRESH);
+        let vetted = (vetted_at.elapsed() < FRESH).then_some(vetted);
         match agent.send(vec![draft], &earlier, vetted, deadline(time_left)).await {
             Ok(mut receipts) => Ok(receipts.remove(0)),
             Err(error) => agent.in_flight_despite(error, |row| row.terms.id == id),

@@ -208,12 +208,16 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The 250 of "250 USDC" and of "250€".
+/// The 250 of "250 USDC", "250€" and "250 rent", and the 5 of "5k", but not the 2 of "2 coffees".
 fn without_unit(text: &str) -> &str {
-    match text.rsplit_once(' ') {
-        Some((number, unit)) if unit.bytes().all(|byte| byte.is_ascii_uppercase()) => number,
-        _ => text.trim_end_matches(['$', '€', '£', '¥', '元', ' ']),
-    }
+    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    let (number, rest) = (text[..end].trim_end_matches('.'), text[end..].trim());
+    let is_unit = rest.chars().all(|c| "$€£¥元-".contains(c))
+        || rest.len() > 1 && rest.bytes().all(|byte| byte.is_ascii_uppercase())
+        || ["k", "m", "sol", "usd", "usdc", "dollars"].contains(&rest);
+    let is_thousands = number.split('.').next().is_some_and(|whole| whole.len() == 3);
+    let is_words = rest.chars().all(|c| c.is_alphabetic() || c == ' ');
+    if is_unit || is_thousands && is_words { number } else { text }
 }
 
 fn is_number(text: &str) -> bool {

@@ -20,9 +20,6 @@ const MAX_CELL_CHARS: usize = 2_000;
 
 /// The columns that name a payment or an order.
 const ID_COLUMNS: [&str; 2] = ["id", "order"];
-/// What a spreadsheet shows for a formula that failed.
-const FORMULA_ERRORS: [&str; 7] =
-    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#ERROR!"];
 
 /// Other headings for a column, as `(heading, column)`.
 const SYNONYMS: [(&str, &str); 6] = [
@@ -263,7 +260,7 @@ fn check_cell(line: u64, column: &Column, text: &str) -> Result<(), SheetError> 
         return Err(SheetError::empty(line, column.name));
     } else if text.chars().nth(MAX_CELL_CHARS).is_some() {
         "is over 2,000 characters long. Shorten it."
-    } else if ID_COLUMNS.contains(&column.name) && FORMULA_ERRORS.contains(&text) {
+    } else if ID_COLUMNS.contains(&column.name) && is_failed_formula(text) {
         // The row may have been paid under the id that the formula gave before.
         "is a failed formula where an id belongs. Correct it, or empty the cell."
     } else {
@@ -288,4 +285,11 @@ fn is_ignored(heading: &str) -> bool {
 fn list<'a>(columns: impl Iterator<Item = &'a Column>) -> String {
     let names: Vec<_> = columns.map(|column| column.name).collect();
     names.join(", ")
+}
+
+/// As spreadsheets show one: `#REF!`, `#NAME?`, `#N/A` or `Err:502`.
+fn is_failed_formula(text: &str) -> bool {
+    text.starts_with('#') && text.ends_with(['!', '?'])
+        || ["#N/A", "#NV"].contains(&text)
+        || text.starts_with("Err:")
 }

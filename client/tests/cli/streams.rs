@@ -45,6 +45,27 @@ fn a_secret_key_is_neither_repeated_nor_kept_wherever_it_is_pasted() {
         assert!(!said.contains(&base58[..16]) && !said.contains(&list[..24]), "{said}");
     }
     world.run("history").has("payments", json!([]));
+
+    // What only looks like a key is hidden, in the result and in the journal.
+    let (cut, phrase) = (&base58[1..], "abandon ".repeat(12));
+    world.machine.write("key.json", &list);
+    world.machine.write("names.csv", format!("name,address\nbob,{},{base58}\n", world.ada));
+    world.machine.write("rows.csv", format!("recipient,amount\nada,{base58}\n"));
+    for line in [
+        &format!("pay --to {cut} --amount 0.01"),
+        &format!("pay --to '{phrase}' --amount 0.01"),
+        "recipient import key.json -k owner.json",
+        "recipient import names.csv -k owner.json",
+        "pay --batch rows.csv",
+        "history",
+    ] {
+        let Run { stdout, stderr, .. } = world.run(line);
+        let said = stdout + &stderr;
+        assert!(
+            [&cut[..16], &list[1..24], "abandon"].iter().all(|part| !said.contains(part)),
+            "{said}"
+        );
+    }
     let signature = world.run("pay --to ada --amount 0.01").is("paid").text("signature").to_owned();
     world.run(&format!("pay --to ada --amount 0.02 --id {signature}")).is("paid");
 }

@@ -60,9 +60,9 @@ fn a_placeholder_is_no_id() {
         let object = json!({"recipient": "ada", "amount": "1", "id": id});
         Intent::from_json(&object.to_string()).unwrap().id
     };
+    assert_eq!(id_of("[rent-may]").unwrap(), "[rent-may]");
+    assert!(Intent::from_json(r#"{"recipient":"ada","amount":"1","id":" "}"#).is_err());
     for id in [
-        "",
-        " ",
         "null",
         "NULL",
         "None",

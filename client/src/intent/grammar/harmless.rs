@@ -9,14 +9,18 @@ use super::{
 };
 use crate::{amount::is_digits, intent::IntentError};
 
-const JOINING_WORDS: &str = "with also n besides alongside / | 顺便 顺 順 连 連 另";
+const JOINING_WORDS: &str =
+    "with also n besides alongside ditto same likewise / | 还要 還要 顺便 顺 順 连 連 另";
 const TIME_WORDS: &str = "on at by in into within during throughout whilst over around from through \
-    under against come net due payable past post near nearer closer toward towards til @ \
+    under against effective starting come net due payable past post near nearer closer toward towards til @ \
     在 于 於 到 至 趁 待 逢";
 /// These date the payment after a noun, and only the thing before one: "rent this Eid", "the late fee".
 const TIME_WORDS_AFTER_A_NOUN: &str = "this early late mid be";
 /// These follow their time, as is the rule in Chinese: "Diwali time", 春节前.
-const LAST_TIME_WORDS: &str = "time season 前 起 内 內 底 初 末 间 間";
+const LAST_TIME_WORDS: &str = "time season 前 起 内 內 底 初 末 间 間 天 样 樣";
+
+/// After these, "to" names a place. After any other thing it may name a second recipient.
+const JOURNEYS: &str = "trip ride taxi cab flight train bus fare ticket travel journey visit delivery shipping postage";
 
 /// None is a time, an event or a likely name, which is why lunch and trips are not here.
 const PLACES: &str = "office shop store market supermarket restaurant cafe café diner pub bar \
@@ -43,12 +47,15 @@ pub(super) fn check_links(words: &[Token]) -> Result<(), IntentError> {
             return Err(Cause::UnclearNote.at(link.text));
         }
         let mut rest = index + 1..words.len();
-        let doubtful = if is_joining(link) {
+        let doubtful = if is_joining(link) || adds_a_recipient(words, index) {
             // "Dinner with bob" is company, and "dinner and bob" is a second recipient.
             let is_company =
                 |at| link.is_one_of(&["with"]) && matches!(role_at(words, at), Name(_) | Me | Them);
             rest.find(|&at| !is_harmless(words, at) && !is_company(at))
-        } else if is_time_word(link) || is_listed(TIME_WORDS_AFTER_A_NOUN, link) && follows_a_noun {
+        } else if is_time_word(link)
+            || link.is_one_of(&["as"]) && role_at(words, index + 1) == Of
+            || is_listed(TIME_WORDS_AFTER_A_NOUN, link) && follows_a_noun
+        {
             rest.find(|&at| !is_timeless(words, at))
         } else {
             None
@@ -90,6 +97,12 @@ fn check_numbers(note: &[Token]) -> Result<(), IntentError> {
 
 pub(super) fn is_joining(word: &Token) -> bool {
     matches!(word.role, And | Minus) || is_listed(JOINING_WORDS, word)
+}
+
+/// "Lunch to james", but not "the trip to Paris".
+fn adds_a_recipient(words: &[Token], at: usize) -> bool {
+    let is_journey = || words[..at].last().is_some_and(|word| names_one_of(JOURNEYS, word));
+    words[at].role == To && at > 0 && !is_journey()
 }
 
 pub(super) fn is_time_word(word: &Token) -> bool {

@@ -172,13 +172,7 @@ fn endpoint(base_url: &str) -> Result<Url, IntentError> {
     Ok(url)
 }
 
-async fn capped_body(mut response: Response) -> Result<Vec<u8>, IntentError> {
-    let mut body = Vec::new();
-    while let Some(chunk) = response.chunk().await.map_err(unreachable_server)? {
-        if body.len() + chunk.len() > MAX_REPLY_BYTES {
-            return Err(failure("reply is over 1 MiB"));
-        }
-        body.extend_from_slice(&chunk);
-    }
-    Ok(body)
+async fn capped_body(response: Response) -> Result<Vec<u8>, IntentError> {
+    let body = crate::http::body(response, MAX_REPLY_BYTES).await.map_err(unreachable_server)?;
+    body.ok_or_else(|| failure("reply is over 1 MiB"))
 }
