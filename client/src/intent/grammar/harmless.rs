@@ -17,7 +17,9 @@ const TIME_WORDS: &str = "on at by in into within during throughout whilst over 
 /// These date the payment after a noun, and only the thing before one: "rent this Eid", "the late fee".
 const TIME_WORDS_AFTER_A_NOUN: &str = "this early late mid be";
 /// These follow their time, as is the rule in Chinese: "Diwali time", 春节前.
-const LAST_TIME_WORDS: &str = "time season 前 起 内 內 底 初 末 间 間 天 样 樣";
+const LAST_TIME_WORDS: &str = "time season 前 起 内 內 底 初 末 间 間";
+/// These end a date or bring in another person, however they are cut into words: 春节那天, 小王一样.
+const ENDINGS: [&str; 5] = ["那天", "当天", "當天", "一样", "一樣"];
 
 /// After these, "to" names a place. After any other thing it may name a second recipient.
 const JOURNEYS: &str = "trip ride taxi cab flight train bus fare ticket travel journey visit delivery shipping postage";
@@ -158,6 +160,8 @@ fn holds_its_own_time(word: &Token) -> bool {
 /// A last word of time, but not in "her time", or a last Chinese verb: 房租春节交.
 fn dates_what_precedes(words: &[Token], last: usize) -> bool {
     let word = &words[last];
-    is_listed(LAST_TIME_WORDS, word) && matches!(words[last - 1].role, Unknown | Purpose)
+    let ending = [words[last - 1].text, word.text].concat();
+    ENDINGS.iter().any(|listed| ending.ends_with(listed))
+        || is_listed(LAST_TIME_WORDS, word) && matches!(words[last - 1].role, Unknown | Purpose)
         || matches!(word.role, Pay | To) && word.text.chars().count() == 1
 }
