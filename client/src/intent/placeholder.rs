@@ -8,9 +8,8 @@ const WORDS: &str = "null nil none na nan undefined unknown unspecified missing 
     todo placeholder string str objectobject id uuid paymentid uniqueid yourid yourpaymentid \
     无 無 空 暂无 暫無 没有 沒有";
 
-/// How a blank in a template ends: `<invoice number>` is one, and `[rent-may]` is an id.
-const BLANKS: [&str; 6] = ["id", "identifier", "number", "ref", "reference", "here"];
-const BRACKETS: [(&str, &str); 4] = [("<", ">"), ("{", "}"), ("${", "}"), ("[", "]")];
+/// Round a template's blanks. People also put real ids in square brackets, so those are not here.
+const BRACKETS: [(&str, &str); 3] = [("<", ">"), ("{", "}"), ("${", "}")];
 
 /// Whether the text only says that there is no id, as `null`, `N/A`, `-` and `<id>` do.
 ///
@@ -23,9 +22,7 @@ pub fn is_placeholder_id(id: &str) -> bool {
     let id = fold(id);
     let is_mark = |c: char| c.is_ascii_punctuation() || " –—−‘’“”".contains(c);
     let letters = id.replace(is_mark, "");
-    let is_bracketed =
-        BRACKETS.iter().any(|(open, close)| id.starts_with(open) && id.ends_with(close));
     letters.is_empty()
         || WORDS.split(' ').any(|word| word == letters)
-        || is_bracketed && BLANKS.iter().any(|ending| letters.ends_with(ending))
+        || BRACKETS.iter().any(|(open, close)| id.starts_with(open) && id.ends_with(close))
 }

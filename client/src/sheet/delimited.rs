@@ -216,7 +216,7 @@ fn without_unit(text: &str) -> &str {
         || rest.len() > 1 && rest.bytes().all(|byte| byte.is_ascii_uppercase())
         || ["k", "m", "sol", "usd", "usdc", "dollars"].contains(&rest);
     let is_thousands = number.split('.').next().is_some_and(|whole| whole.len() == 3);
-    let is_words = rest.chars().all(|c| c.is_alphabetic() || c == ' ');
+    let is_words = text[end..].starts_with(' ') || rest.chars().all(char::is_alphabetic);
     if is_unit || is_thousands && is_words { number } else { text }
 }
 

@@ -60,7 +60,7 @@ fn a_placeholder_is_no_id() {
         let object = json!({"recipient": "ada", "amount": "1", "id": id});
         Intent::from_json(&object.to_string()).unwrap().id
     };
-    assert_eq!(id_of("[rent-may]").unwrap(), "[rent-may]");
+    assert_eq!(id_of("[rent-may-paid]").unwrap(), "[rent-may-paid]");
     assert!(Intent::from_json(r#"{"recipient":"ada","amount":"1","id":" "}"#).is_err());
     for id in [
         "null",
@@ -73,6 +73,8 @@ fn a_placeholder_is_no_id() {
         "<id>",
         "<your id here>",
         "{{id}}",
+        "[id]",
+        "${INVOICE}",
         "${PAYMENT_ID}",
         "payment_id",
         "[object Object]",

@@ -66,7 +66,7 @@ fn what_would_silently_pay_wrongly_is_refused_at_its_line() {
         ("recipient,amount,#ref\nada,1,250", "cut in two"),
         ("recipient,amount,asset\nada,1,250", "cut in two"),
         ("recipient,amount,note\nada,1,250 USDC", "cut in two"),
-        ("recipient,amount,note\nada,1,250 rent", "cut in two"),
+        ("recipient,amount,note\nada,1,250 rent (May 2030)", "cut in two"),
         ("recipient,amount,note\nada,1,250SOL", "cut in two"),
         ("recipient,amount,note\nada,1,250.-", "cut in two"),
         ("recipient,amount,note\nada,1,5k", "cut in two"),

@@ -62,7 +62,7 @@ impl<'a> EarlierRuns<'a> {
         named: Option<RunId>,
     ) -> rusqlite::Result<Self> {
         let only = named.filter(|run| *run != RunId::FORMAT_1);
-        let old_ids = OldIds::read(records, if only.is_some() { &[] } else { rows })?;
+        let old_ids = OldIds::read(records, snapshot, if only.is_some() { &[] } else { rows })?;
         let payments = RunPayment::all(records, snapshot, only, &old_ids)?;
         let mut hashes: Vec<_> = rows.iter().map(Unnamed::hash).collect();
         hashes.sort_unstable();
@@ -102,7 +102,7 @@ impl<'a> EarlierRuns<'a> {
         }
     }
 
-    /// The run that this file most likely is: the last of those that had its name, or at least half as
+    /// The run that this file most likely is: the last of those that had its name, or nearly as
     /// many of its rows as any. To go on with a run that shares only a stray row would pay the rest again.
     fn likeliest(&self) -> Option<RunId> {
         let by_name: HashMap<_, _> =
@@ -132,9 +132,11 @@ impl<'a> EarlierRuns<'a> {
             likeness.has_its_name |= self.file.is_some() && file.file.as_deref() == self.file;
         }
         let most = likenesses.values().map(|likeness| likeness.shared.len()).max()?;
+        let has_both = |likeness: &Likeness| likeness.has_its_name && likeness.shared.len() == most;
+        let enough = if likenesses.values().any(has_both) { most } else { (3 * most).div_ceil(4) };
         let likely = likenesses
             .iter()
-            .filter(|(_, likeness)| likeness.has_its_name || 2 * likeness.shared.len() >= most);
+            .filter(|(_, likeness)| likeness.has_its_name || likeness.shared.len() >= enough);
         let place = |run: &RunId| self.files.iter().rposition(|file| file.run == *run);
         likely
             .max_by_key(|(run, likeness)| (likeness.last_at, place(run), run.0))

@@ -2,13 +2,13 @@
 //!
 //! It kept neither file names nor which rows were in one file, so times stand in for those.
 
-use super::matching::{Matched, RunPayment, refuse_changed_rows};
+use super::matching::{Matched, RunPayment, is_taken, refuse_changed_rows};
 use super::rows::{Unnamed, digest};
 use crate::chain::Snapshot;
 use crate::intent::is_placeholder_id;
 use crate::payment::Id;
 use crate::payment::journal::{KnownPayment, Records};
-use crate::{Pubkey, Result};
+use crate::{Error, Pubkey, Result};
 use purser::state::{PaymentId, WINDOW_SECONDS};
 use std::collections::{HashMap, HashSet};
 
@@ -21,6 +21,8 @@ const RUNS_RECOGNISED: u32 = 24;
 pub(super) struct OldIds {
     rows: Vec<OldId>,
     keys: HashSet<PaymentId>,
+    /// Another machine's last run may be unfinished, and only its journal can tell.
+    is_uneven: bool,
 }
 
 struct OldId {
@@ -38,7 +40,11 @@ enum Standing {
 }
 
 impl OldIds {
-    pub fn read(records: &Records, rows: &[Unnamed]) -> rusqlite::Result<Self> {
+    pub fn read(
+        records: &Records,
+        snapshot: &Snapshot,
+        rows: &[Unnamed],
+    ) -> rusqlite::Result<Self> {
         let (mut alike, mut runs) = (HashMap::new(), Vec::new());
         for row in rows {
             let nth =
@@ -47,10 +53,18 @@ impl OldIds {
             runs.push((records.format_1_run(&stem)?, stem));
         }
         let has_unfinished = runs.iter().any(|(run, _)| matches!(run, Some((_, true))));
+        // Runs that this journal did not make.
+        let mut foreign_runs = HashSet::new();
         let old_id = |(run, stem): (Option<(u32, bool)>, String)| {
-            let (earlier_runs, is_unfinished) = run.unwrap_or_default();
+            let (mut earlier_runs, is_unfinished) = run.unwrap_or_default();
+            let tried = records.latest(&id(&stem, earlier_runs).key)?;
+            if run.is_none() && tried.is_none() && is_taken(records, snapshot, &id(&stem, 0))? {
+                while is_taken(records, snapshot, &id(&stem, earlier_runs + 1))? {
+                    earlier_runs += 1;
+                }
+                foreign_runs.insert(earlier_runs);
+            }
             let last = id(&stem, earlier_runs);
-            let tried = records.latest(&last.key)?;
             Ok(match tried {
                 Some(row) if row.paid.is_some() && has_unfinished && !is_unfinished => {
                     OldId { id: id(&stem, earlier_runs + 1), standing: Standing::PaidBefore }
@@ -60,7 +74,8 @@ impl OldIds {
             })
         };
         let rows: Vec<_> = runs.into_iter().map(old_id).collect::<rusqlite::Result<_>>()?;
-        Ok(Self { keys: rows.iter().map(|row| row.id.key).collect(), rows })
+        let keys = rows.iter().map(|row| row.id.key).collect();
+        Ok(Self { keys, rows, is_uneven: foreign_runs.len() > 1 })
     }
 
     pub fn contains(&self, key: &PaymentId) -> bool {
@@ -88,12 +103,14 @@ impl OldIds {
         payments: &[&RunPayment],
         snapshot: &Snapshot,
     ) -> Result<Vec<Matched>> {
-        let (own, mut spare): (Vec<&RunPayment>, Vec<_>) =
-            payments.iter().partition(|payment| payment.is_current);
-        let start =
-            own.iter().filter_map(|payment| payment.paid_at).min().unwrap_or(snapshot.now());
-        spare.retain(|payment| is_from_about(payment, start));
-        let known: HashSet<_> = own.iter().map(|payment| payment.key).collect();
+        if self.is_uneven {
+            let message = "Another machine has paid some of these rows in more runs than others, so its last may be unfinished";
+            return Err(Error::refused("RUN_UNCLEAR", message)
+                .hint("go on with it on that machine, or pay what `purser history --chain` lacks as a new run"));
+        }
+        let spare = spare(rows, payments, snapshot.now());
+        let own = payments.iter().filter(|payment| payment.is_current);
+        let known: HashSet<_> = own.map(|payment| payment.key).collect();
         let unseen = rows.iter().zip(&self.rows).filter_map(|(row, old)| {
             (old.standing == Standing::Unseen && !known.contains(&old.id.key)).then_some(row)
         });
@@ -104,13 +121,28 @@ impl OldIds {
     }
 }
 
+/// The payments that are no row of the file, and may have been: those from about the time of its run.
+pub(super) fn spare<'a>(
+    rows: &[Unnamed],
+    payments: &[&'a RunPayment],
+    now: i64,
+) -> Vec<&'a RunPayment> {
+    let (own, mut others): (Vec<&RunPayment>, Vec<_>) =
+        payments.iter().partition(|payment| payment.is_current);
+    let recipients: HashSet<_> = rows.iter().map(|row| row.recipient).collect();
+    let to_them = others.iter().filter(|payment| recipients.contains(&payment.recipient));
+    let first = own.iter().filter_map(|payment| payment.paid_at).min();
+    let start = first.or(to_them.filter_map(|payment| payment.paid_at).max()).unwrap_or(now);
+    others.retain(|payment| is_from_about(payment, start));
+    others
+}
+
 /// Whether it was a row with no id, or with a placeholder that now counts as none.
-pub(super) fn was_a_row(payment: &KnownPayment, now: i64) -> bool {
+pub(super) fn was_a_row(payment: &KnownPayment) -> bool {
     let Some(asked) = &payment.asked else {
         let is_of_run =
             |stem: String| (0..RUNS_RECOGNISED).any(|run| id(&stem, run).key == payment.key);
-        return payment.paid_at.is_some_and(|at| now < at + WINDOW_SECONDS)
-            && is_of_run(stem(&payment.recipient, payment.amount, 1));
+        return is_of_run(stem(&payment.recipient, payment.amount, 1));
     };
     let parts = asked.id.strip_prefix(PREFIX).map(|rest| rest.split('-').collect::<Vec<_>>());
     matches!(parts.as_deref(), Some([hash, _, _]) if hash.len() == 2 * HASH_BYTES)

@@ -62,7 +62,7 @@ impl RunPayment {
                 Some(run) => (run, true),
                 None if only.is_some() => return None,
                 None if old_ids.contains(&key) => (RunId::FORMAT_1, true),
-                None if format_1::was_a_row(&payment, snapshot.now()) => (RunId::FORMAT_1, false),
+                None if format_1::was_a_row(&payment) => (RunId::FORMAT_1, false),
                 None => return None,
             };
             let (name, asked_at) = payment.asked.map(|asked| (asked.name, asked.at)).unzip();
@@ -70,6 +70,13 @@ impl RunPayment {
         };
         Ok(known.into_values().filter_map(of_a_run).collect())
     }
+}
+
+/// Whether an id is known to be paid or open.
+pub(super) fn is_taken(records: &Records, snapshot: &Snapshot, id: &Id) -> rusqlite::Result<bool> {
+    Ok(snapshot.policy.read().ledger.find(&id.key).is_some()
+        || records.current(&id.key)?.is_some()
+        || records.found(&id.key)?.is_some())
 }
 
 /// A row takes the id of a payment with its recipient and amount. The rest take free numbers in the order

@@ -10,7 +10,7 @@ pub use rows::BatchRow;
 
 use super::journal::State;
 use super::vet::Keep;
-use super::{Agent, Draft, Options, Receipt, Status, deadline, explain};
+use super::{Agent, Draft, FRESH, Options, Receipt, Status, deadline, explain};
 use crate::amount::Amount;
 use crate::chain::{Asset, Snapshot};
 use crate::{Error, Result};
@@ -18,7 +18,7 @@ use purser::errors::PurserError;
 use rows::Payees;
 use run::Run;
 use std::collections::HashSet;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 /// Payments under one blockhash. Few enough that a rate-limited node takes most before it expires.
@@ -28,6 +28,7 @@ const WAVE: usize = 256;
 pub struct Batch<'a> {
     agent: &'a Agent,
     snapshot: Snapshot,
+    checked_at: Instant,
     /// The rows that a yes would send, each with its place in `receipts`.
     payable: Vec<(usize, Draft)>,
     /// The places of the rows that only this check has set waiting for approval.
@@ -83,6 +84,7 @@ impl Agent {
         Ok(Batch {
             agent: self,
             snapshot: vetted.snapshot,
+            checked_at: Instant::now(),
             payable,
             proposed,
             run,
@@ -140,7 +142,11 @@ impl Batch<'_> {
         if let Some(run) = &self.run
             && self.receipts.iter().any(|receipt| receipt.status != Status::Refused)
         {
-            self.agent.journal.write(|records| run.begin(records))??;
+            // Another machine may have paid under this run while a person was asked.
+            if self.checked_at.elapsed() > FRESH && !self.payable.is_empty() {
+                self.snapshot = self.agent.snapshot(&[]).await?;
+            }
+            self.agent.journal.write(|records| run.begin(records, &self.snapshot))??;
         }
         let mut failure: Option<Error> = None;
         for (index, wave) in self.payable.chunks(WAVE).enumerate() {
@@ -171,7 +177,7 @@ impl Batch<'_> {
 
     fn require_same_run(&self) -> Result<()> {
         let Some(run) = &self.run else { return Ok(()) };
-        self.agent.journal.read(|records| run.require_unchanged(records))?
+        self.agent.journal.read(|records| run.require_unchanged(records, &self.snapshot))?
     }
 
     /// Keeps telling `progress` how many of these rows the journal has as paid. It never returns.

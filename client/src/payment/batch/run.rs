@@ -1,17 +1,18 @@
 //! The run that a batch is paid as: giving its rows their ids, and holding to those while it is sent.
 
 use super::earlier_runs::{EarlierRuns, PARTLY, unclear};
-use super::matching;
+use super::format_1;
+use super::matching::{self, RunPayment, is_taken};
 use super::rows::{BatchRow, Unnamed};
 use crate::chain::Snapshot;
 use crate::payment::forgotten::BRIEF_READ;
 use crate::payment::journal::{BatchFile, Records};
 use crate::payment::run_id::RunId;
 use crate::payment::{Agent, Draft, Options, explain};
-use crate::{Error, Pubkey, Result};
+use crate::{Error, Result};
 use purser::errors::PurserError;
-use purser::state::PaymentId;
-use std::collections::HashSet;
+use purser::state::{PaymentId, WINDOW_SECONDS};
+use std::collections::{HashMap, HashSet};
 
 pub(super) struct Run {
     pub file: BatchFile,
@@ -34,11 +35,16 @@ impl Agent {
         options: &Options,
     ) -> Result<Option<Run>> {
         let named = options.given_id()?.map(RunId::named).transpose()?;
-        if rows.is_empty() && named.is_none() {
-            return Ok(None);
-        }
-        let knows_all = self.recall_forgotten(snapshot, BRIEF_READ).await?;
         let file = options.batch_file.as_deref();
+        // Every row may have been given an id since the file was last paid.
+        let named = match named {
+            None if rows.is_empty() => {
+                let Some(run) = self.run_of_today(file, snapshot)? else { return Ok(None) };
+                Some(run)
+            }
+            named => named,
+        };
+        let knows_all = self.recall_forgotten(snapshot, BRIEF_READ).await?;
         let earlier =
             self.journal.read(|records| EarlierRuns::read(records, snapshot, rows, file, named))?;
         let run = named.map_or_else(|| earlier.choose(), Ok)?;
@@ -58,10 +64,11 @@ impl Agent {
 
         let mut expected: HashSet<_> =
             drafts.iter().map(|draft| (draft.terms.id.key, draft.terms.amount)).collect();
-        let spare = payments
-            .iter()
-            .filter(|payment| expected.insert((payment.key, payment.amount)) && payment.is_current);
-        let spare = spare.map(|payment| (payment.recipient, payment.amount)).collect();
+        let mut spare = payments.clone();
+        spare.retain(|payment| expected.insert((payment.key, payment.amount)));
+        if run == RunId::FORMAT_1 {
+            spare = format_1::spare(rows, &payments, snapshot.now());
+        }
         self.refuse_new_ids_for(&spare, all_rows, drafts, snapshot)?;
 
         let name = options.id.as_deref().map(str::trim).filter(|name| is_plain(name));
@@ -76,32 +83,33 @@ impl Agent {
         Ok((!rows.is_empty()).then_some(Run { file, is_continued, chosen_among, expected }))
     }
 
+    fn run_of_today(&self, file: Option<&str>, snapshot: &Snapshot) -> Result<Option<RunId>> {
+        let files = self.journal.read(|records| records.batch_files())?;
+        let last = files.iter().rfind(|last| file.is_some() && last.file.as_deref() == file);
+        Ok(last.filter(|last| snapshot.now() < last.at + WINDOW_SECONDS).map(|last| last.run))
+    }
+
     /// Fails if a row that the run has paid seems to have been given an id of its own since.
     fn refuse_new_ids_for(
         &self,
-        spare: &HashSet<(Pubkey, u64)>,
+        spare: &[&RunPayment],
         rows: &[BatchRow],
         drafts: &[Draft],
         snapshot: &Snapshot,
     ) -> Result<()> {
+        let amounts: HashMap<_, _> =
+            spare.iter().map(|payment| (payment.recipient, payment.amount)).collect();
         for (row, Draft { terms, .. }) in rows.iter().zip(drafts) {
-            let is_known = |records: &Records| {
-                let key = &terms.id.key;
-                Ok(snapshot.policy.read().ledger.find(key).is_some()
-                    || records.current(key)?.is_some()
-                    || records.found(key)?.is_some())
-            };
             if row.intent.id.is_some()
-                && spare.contains(&(terms.recipient, terms.amount))
-                && !self.journal.read(is_known)?
+                && let Some(&amount) = amounts.get(&terms.recipient)
+                && !self.journal.read(|records| is_taken(records, snapshot, &terms.id))?
             {
-                let what = snapshot.policy.payment(&terms.recipient, terms.amount);
-                let message = format!(
-                    "Line {}: this run already has {what}, in a row that had no id",
-                    row.line
-                );
+                let what = snapshot.policy.payment(&terms.recipient, amount);
+                let message =
+                    format!("this file's run already has {what}, in a row that had no id");
                 return Err(Error::ruled(PurserError::IdConflict, message)
-                    .hint("empty that line's id, or take the line out"));
+                    .at(format_args!("Line {}", row.line))
+                    .hint("put that row back as it was, or take the line out. For a new run, pass --id with a new name"));
             }
         }
         Ok(())
@@ -110,7 +118,7 @@ impl Agent {
 
 impl Run {
     /// Notes the file before any of it is sent. Another like it may have been paid since it was checked.
-    pub fn begin(&self, records: &Records) -> rusqlite::Result<Result<()>> {
+    pub fn begin(&self, records: &Records, snapshot: &Snapshot) -> rusqlite::Result<Result<()>> {
         let (own, files) = (&self.file, records.batch_files()?);
         let mut since = files.iter().skip(self.chosen_among.unwrap_or(files.len()));
         let is_own = |other: &BatchFile| {
@@ -121,7 +129,7 @@ impl Run {
         {
             return Ok(Err(unclear(PARTLY, &other.name, other.at)));
         }
-        let unchanged = self.require_unchanged(records)?;
+        let unchanged = self.require_unchanged(records, snapshot)?;
         if unchanged.is_ok()
             && !files.iter().rfind(|other| other.file == own.file).is_some_and(is_own)
         {
@@ -131,9 +139,20 @@ impl Run {
     }
 
     /// Fails if another process has paid other rows under this run, which may be these under other ids.
-    pub fn require_unchanged(&self, records: &Records) -> rusqlite::Result<Result<()>> {
-        let payments = records.known_payments(&self.file.run.0)?;
-        if payments.iter().all(|payment| self.expected.contains(&(payment.key, payment.amount))) {
+    pub fn require_unchanged(
+        &self,
+        records: &Records,
+        snapshot: &Snapshot,
+    ) -> rusqlite::Result<Result<()>> {
+        let (run, own) = (self.file.run, records.known_payments(&self.file.run.0)?);
+        let ledger = snapshot.policy.read().ledger.iter();
+        let on_chain =
+            ledger.filter(|entry| RunId::of_payment(&entry.id, &entry.recipient) == Some(run));
+        let own = own.iter().map(|payment| (payment.key, payment.amount));
+        if own
+            .chain(on_chain.map(|entry| (entry.id, entry.amount)))
+            .all(|each| self.expected.contains(&each))
+        {
             return Ok(Ok(()));
         }
         let message = "Another file has been paid under this run since this one was checked";

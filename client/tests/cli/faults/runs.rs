@@ -249,3 +249,32 @@ fn a_row_that_waits_or_gains_an_id_is_not_paid_beside_its_earlier_self() {
     staff.pay(with_ids, "--id may").refused("ID_CONFLICT").says("Line 2");
     assert_eq!(staff.tenths(), [10, 15]);
 }
+
+#[test]
+fn a_yes_that_comes_after_another_machine_paid_other_rows_under_its_name_pays_nothing() {
+    let world = World::with(ROOMY);
+    world.machine.write("first.csv", "recipient,amount\nada,1\nada,2\n");
+    let mut first = world.machine.at_terminal("pay --batch first.csv --id may");
+    first.sees("[y/N]");
+    pay_from(&world.second_host(), "rows.csv", "recipient,amount\nada,2\n", "--id may").is("paid");
+    // Longer than a check stays fresh.
+    std::thread::sleep(std::time::Duration::from_millis(1100));
+    first.answers("y").sees("RUN_UNCLEAR").exits(3);
+    assert_eq!(world.received(), 2 * SOL);
+}
+
+#[test]
+fn a_corrected_file_is_told_of_its_own_run_and_is_not_paid_again_under_new_ids() {
+    let staff = Staff::new("");
+    let first = staff.pay(&format!("{PAYROLL}ada,5\n"), "").is("refused");
+    pay_from(&staff.world.machine, "bonus.csv", "recipient,amount\nada,1\n", "--id bonus")
+        .is("paid");
+    staff
+        .pay(&format!("{PAYROLL}ada,0.5\n"), "")
+        .refused("RUN_UNCLEAR")
+        .has("run", first.text("run"));
+    let with_ids = "recipient,amount,id\nada,1.1,inv-1\nbob,1.9,inv-2\n";
+    staff.pay(with_ids, "").refused("ID_CONFLICT");
+    assert_eq!(staff.tenths(), [20, 20]);
+    staff.pay(with_ids, "--id june").is("paid");
+}

@@ -132,6 +132,27 @@ fn a_row_from_outside_a_batch_run_does_not_pass_for_paid_in_it() {
 }
 
 #[test]
+fn a_batch_run_is_not_paid_again_days_later_or_from_a_machine_with_no_journal() {
+    let world = Restored::new();
+    let pay = |rows: &str| {
+        world.machine.write("other.csv", format!("recipient,amount,id\n{rows}"));
+        world.machine.run("pay --batch other.csv --id run-00000000000000")
+    };
+    world.cluster.skip(2 * 86_400);
+    for _ in 0..2 {
+        for rows in [
+            "ada,0.015,\ngrace,0.02,\n",
+            "ada,0.015,\ngrace,0.025,\n",
+            "ada,0.01,inv-1\ngrace,0.02,\n",
+        ] {
+            pay(rows).refused("ID_CONFLICT");
+        }
+        std::fs::remove_file(world.machine.home().journal_path()).unwrap();
+    }
+    pay("ada,0.011,\ngrace,0.021,\n").refused("RUN_UNCLEAR").says("unfinished");
+}
+
+#[test]
 fn an_id_that_was_taken_for_a_retry_is_not_called_paid_and_can_be_meant() {
     let Restored { machine, .. } = &Restored::new();
     machine.run("pay --to grace --amount 0.4 --id approved").is("paid");
