@@ -474,7 +474,7 @@ export type Purser = {
     {
       "name": "recordOrder",
       "docs": [
-        "Records an order, or corrects one that is not refunded."
+        "Records an order, or overwrites one that is not refunded, whatever it holds. See `set_order`."
       ],
       "discriminator": [
         20
@@ -693,6 +693,65 @@ export type Purser = {
         {
           "name": "agent",
           "type": "pubkey"
+        }
+      ]
+    },
+    {
+      "name": "setOrder",
+      "docs": [
+        "Records or corrects an order only if it still holds `expected`, which is absent for a new one."
+      ],
+      "discriminator": [
+        22
+      ],
+      "accounts": [
+        {
+          "name": "attester",
+          "signer": true
+        },
+        {
+          "name": "vault"
+        },
+        {
+          "name": "order",
+          "writable": true
+        },
+        {
+          "name": "payer",
+          "writable": true,
+          "signer": true
+        },
+        {
+          "name": "systemProgram",
+          "address": "11111111111111111111111111111111"
+        }
+      ],
+      "args": [
+        {
+          "name": "id",
+          "type": {
+            "defined": {
+              "name": "paymentId"
+            }
+          }
+        },
+        {
+          "name": "expected",
+          "type": {
+            "option": {
+              "defined": {
+                "name": "orderTerms"
+              }
+            }
+          }
+        },
+        {
+          "name": "terms",
+          "type": {
+            "defined": {
+              "name": "orderTerms"
+            }
+          }
         }
       ]
     },
