@@ -1,12 +1,13 @@
 //! From what a caller asks for to exact terms: names become addresses, and text becomes base units.
 
+use super::doubt::Doubt;
 use super::duplicates::DuplicateCheck;
-use super::journal::{Row, State};
+use super::journal::Row;
 use super::search::Past;
 use super::{Agent, Id, Options, Proposal, Spend, Terms};
 use crate::amount::Amount;
 use crate::chain::Snapshot;
-use crate::intent::{Intent, ReadBy, Reader, Reading, Vocabulary, is_placeholder_id};
+use crate::intent::{Intent, Reader, Vocabulary, is_placeholder_id};
 use crate::{Error, ErrorKind, Pubkey, Result, secret};
 use purser::rules::Request;
 use purser::state::Order;
@@ -33,13 +34,6 @@ pub(super) enum Origin {
     Named,
 }
 
-/// Why a sentence's reading needs a person's yes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Doubt {
-    ReadByModel,
-    NoUnit,
-}
-
 /// A payment on its way through the checks.
 #[derive(Clone, Debug)]
 pub(super) struct Draft {
@@ -58,17 +52,6 @@ pub(super) struct Draft {
     pub past: Past,
     /// The terms as decoded from the first message that was built. Nothing else is ever signed.
     pub shown: Option<Proposal>,
-}
-
-impl Doubt {
-    fn of(reading: &Reading, options: &Options) -> Option<Self> {
-        match reading.read_by {
-            ReadBy::Model => Some(Self::ReadByModel),
-            ReadBy::Grammar => {
-                (options.from_shell && reading.intent.asset.is_none()).then_some(Self::NoUnit)
-            }
-        }
-    }
 }
 
 impl Origin {
@@ -179,17 +162,6 @@ impl Agent {
             ..Draft::new(terms, destination)
         };
         Ok((draft, snapshot))
-    }
-
-    /// Whether a draft's id is taken: paid, in flight, or waiting with these terms. Nothing new can come of it.
-    pub(super) async fn was_agreed(&self, draft: &Draft, snapshot: &Snapshot) -> Result<bool> {
-        let mut drafts = [draft.clone()];
-        self.search(snapshot, &mut drafts).await?;
-        let open = self.journal.read(|records| records.current(&draft.terms.id.key))?;
-        let is_it = |row: Row| {
-            row.state != State::Reserved && draft.terms.are(&row.terms.recipient, row.terms.amount)
-        };
-        Ok(matches!(drafts[0].past, Past::Paid(_)) || open.is_some_and(is_it))
     }
 
     fn fill(&self, terms: &mut Terms, intent: Intent, snapshot: &Snapshot) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Refusals in words: the rule, the figures, and what to do or when to try again.
 
-use super::draft::Doubt;
+use super::doubt::Doubt;
 use super::journal::{Paid, Row, State};
 use super::{Id, Refusal, Terms};
 use crate::chain::{Asset, Snapshot, timestamp};

@@ -7,6 +7,7 @@
 mod approved;
 mod batch;
 mod clock;
+mod doubt;
 mod draft;
 mod duplicates;
 mod explain;
@@ -37,10 +38,9 @@ pub use report::{OrderReport, PolicyReport, RecipientReport, order_status};
 pub use terms::{Id, reference};
 
 use crate::chain::{Chain, Snapshot};
-use crate::intent::ReadBy;
 use crate::{Keypair, Pubkey, Result};
 use clock::ChainClock;
-use draft::{Doubt, Draft};
+use draft::Draft;
 use duplicates::DuplicateCheck;
 use guard::Guard;
 use journal::{Row, State};
@@ -156,18 +156,7 @@ impl Agent {
         let keep = if options.dry_run { Keep::Nothing } else { Keep::Reservations(seconds) };
         let check = async {
             let (mut draft, earlier) = self.draft(ask, options).await?;
-            if let Some(doubt) = draft.doubt
-                && !self.was_agreed(&draft, &earlier).await?
-            {
-                let receipt = Receipt::new(
-                    Status::Declined,
-                    &draft.terms,
-                    &earlier.asset,
-                    self.journal.vault(),
-                );
-                let read_by = (doubt == Doubt::ReadByModel).then_some(ReadBy::Model);
-                let declined =
-                    Receipt { read_by, ..receipt }.because(&explain::needs_a_person(doubt));
+            if let Some(declined) = self.decline_if_doubtful(&draft, &earlier).await? {
                 return Ok(ControlFlow::Break(declined));
             }
             self.journal.read(|records| draft.join_open_payment(records))?;

@@ -168,7 +168,7 @@ fn confirmation(preview: &Receipt, sentence: Option<&str>) -> Vec<Line> {
         ("as received", sentence.map(str::to_owned)),
         ("address", preview.address.clone()),
         ("note", preview.note.clone()),
-        ("id", Some(preview.id.clone()).filter(|_| preview.status != Status::Declined)),
+        ("id", (preview.status != Status::Declined).then(|| preview.id.clone())),
         ("fee", preview.fee.as_ref().map(|fee| format!("{fee} SOL"))),
         (
             "leaves",

@@ -155,7 +155,7 @@ pub fn lines(receipt: &Receipt) -> Vec<Line> {
     };
     let shows_id = !matches!(receipt.status, Status::Refused | Status::Declined | Status::WouldPay);
     let facts = [
-        ("id", Some(&receipt.id).filter(|_| shows_id)),
+        ("id", shows_id.then_some(&receipt.id)),
         ("signature", receipt.signature.as_ref()),
         ("proposal", receipt.proposal.as_ref()),
         ("approved by", receipt.approved_by.as_ref()),
