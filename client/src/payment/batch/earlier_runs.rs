@@ -14,7 +14,7 @@ use std::collections::{HashMap, HashSet};
 /// For how long after its last payment a finished run's file is taken for a retry.
 const FINISHED_SECONDS: i64 = WINDOW_SECONDS;
 /// The same for a run with rows left, which a limit may hold up for days. It is short of a weekly payroll.
-const UNFINISHED_SECONDS: i64 = 6 * WINDOW_SECONDS;
+pub(super) const UNFINISHED_SECONDS: i64 = 6 * WINDOW_SECONDS;
 
 pub(super) const PARTLY: &str = "This file has the name, or some of the rows, of";
 
@@ -132,11 +132,18 @@ impl<'a> EarlierRuns<'a> {
             likeness.has_its_name |= self.file.is_some() && file.file.as_deref() == self.file;
         }
         let most = likenesses.values().map(|likeness| likeness.shared.len()).max()?;
-        let has_both = |likeness: &Likeness| likeness.has_its_name && likeness.shared.len() == most;
-        let enough = if likenesses.values().any(has_both) { most } else { (3 * most).div_ceil(4) };
-        let likely = likenesses
-            .iter()
-            .filter(|(_, likeness)| likeness.has_its_name || likeness.shared.len() >= enough);
+        // Beside a recent run with both the name and the most rows, others must be more alike to count.
+        let has_both = |likeness: &Likeness| {
+            likeness.has_its_name
+                && likeness.shared.len() == most
+                && self.now < likeness.last_at + UNFINISHED_SECONDS
+        };
+        let has_favourite = likenesses.values().any(has_both);
+        let likely = likenesses.iter().filter(|(_, likeness)| match likeness.shared.len() {
+            shared if likeness.has_its_name => !has_favourite || 2 * shared >= most,
+            shared if has_favourite => shared == most,
+            shared => 4 * shared >= 3 * most,
+        });
         let place = |run: &RunId| self.files.iter().rposition(|file| file.run == *run);
         likely
             .max_by_key(|(run, likeness)| (likeness.last_at, place(run), run.0))

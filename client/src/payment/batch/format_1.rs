@@ -82,9 +82,12 @@ impl OldIds {
         self.keys.contains(key)
     }
 
-    /// Whether the rows are those of one file: each was asked for, and no other was asked for with them.
+    /// Whether the rows are those of one file: each was asked for, all were paid within a day, and no
+    /// other was asked for with them.
     pub fn are_one_file(&self, payments: &[&RunPayment]) -> bool {
         let own = payments.iter().filter(|payment| payment.is_current);
+        let last = own.clone().filter_map(|payment| payment.paid_at).max().unwrap_or_default();
+        let are_together = own.clone().all(|payment| is_from_about(payment, last));
         let (known, moments): (HashSet<_>, HashSet<_>) =
             own.map(|payment| (payment.key, payment.asked_at)).unzip();
         let came_with_them = |other: &&RunPayment| {
@@ -93,6 +96,7 @@ impl OldIds {
         self.rows
             .iter()
             .all(|row| row.standing == Standing::InTheRun || known.contains(&row.id.key))
+            && are_together
             && !payments.iter().any(came_with_them)
     }
 
@@ -108,7 +112,8 @@ impl OldIds {
             return Err(Error::refused("RUN_UNCLEAR", message)
                 .hint("go on with it on that machine, or pay what `purser history --chain` lacks as a new run"));
         }
-        let spare = spare(rows, payments, snapshot.now());
+        let spare =
+            spare(&rows.iter().map(|row| row.recipient).collect(), payments, snapshot.now());
         let own = payments.iter().filter(|payment| payment.is_current);
         let known: HashSet<_> = own.map(|payment| payment.key).collect();
         let unseen = rows.iter().zip(&self.rows).filter_map(|(row, old)| {
@@ -123,13 +128,12 @@ impl OldIds {
 
 /// The payments that are no row of the file, and may have been: those from about the time of its run.
 pub(super) fn spare<'a>(
-    rows: &[Unnamed],
+    recipients: &HashSet<Pubkey>,
     payments: &[&'a RunPayment],
     now: i64,
 ) -> Vec<&'a RunPayment> {
     let (own, mut others): (Vec<&RunPayment>, Vec<_>) =
         payments.iter().partition(|payment| payment.is_current);
-    let recipients: HashSet<_> = rows.iter().map(|row| row.recipient).collect();
     let to_them = others.iter().filter(|payment| recipients.contains(&payment.recipient));
     let first = own.iter().filter_map(|payment| payment.paid_at).min();
     let start = first.or(to_them.filter_map(|payment| payment.paid_at).max()).unwrap_or(now);

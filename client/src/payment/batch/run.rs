@@ -1,9 +1,9 @@
 //! The run that a batch is paid as: giving its rows their ids, and holding to those while it is sent.
 
-use super::earlier_runs::{EarlierRuns, PARTLY, unclear};
+use super::earlier_runs::{EarlierRuns, PARTLY, UNFINISHED_SECONDS, unclear};
 use super::format_1;
 use super::matching::{self, RunPayment, is_taken};
-use super::rows::{BatchRow, Unnamed};
+use super::rows::{BatchRow, Unnamed, hash};
 use crate::chain::Snapshot;
 use crate::payment::forgotten::BRIEF_READ;
 use crate::payment::journal::{BatchFile, Records};
@@ -11,15 +11,15 @@ use crate::payment::run_id::RunId;
 use crate::payment::{Agent, Draft, Options, explain};
 use crate::{Error, Result};
 use purser::errors::PurserError;
-use purser::state::{PaymentId, WINDOW_SECONDS};
+use purser::state::PaymentId;
 use std::collections::{HashMap, HashSet};
 
 pub(super) struct Run {
     pub file: BatchFile,
     /// Whether any of it was paid or asked for before.
     pub is_continued: bool,
-    /// How many batch files the journal had when the run was chosen, unless the caller named it.
-    chosen_among: Option<usize>,
+    /// How many batch files and payments there were when the run was chosen, unless the caller named it.
+    chosen_among: Option<(usize, u64)>,
     /// The ids and amounts that the run had then, and those that its rows were given.
     expected: HashSet<(PaymentId, u64)>,
 }
@@ -37,9 +37,10 @@ impl Agent {
         let named = options.given_id()?.map(RunId::named).transpose()?;
         let file = options.batch_file.as_deref();
         // Every row may have been given an id since the file was last paid.
+        let is_inferred = named.is_none() && rows.is_empty();
         let named = match named {
-            None if rows.is_empty() => {
-                let Some(run) = self.run_of_today(file, snapshot)? else { return Ok(None) };
+            None if is_inferred => {
+                let Some(run) = self.recent_run_of(file, snapshot)? else { return Ok(None) };
                 Some(run)
             }
             named => named,
@@ -67,12 +68,20 @@ impl Agent {
         let mut spare = payments.clone();
         spare.retain(|payment| expected.insert((payment.key, payment.amount)));
         if run == RunId::FORMAT_1 {
-            spare = format_1::spare(rows, &payments, snapshot.now());
+            let recipients = drafts.iter().map(|draft| draft.terms.recipient).collect();
+            spare = format_1::spare(&recipients, &payments, snapshot.now());
+        }
+        // A file's name alone is weak evidence, so an amount must agree too.
+        if is_inferred {
+            let terms: HashSet<_> =
+                drafts.iter().map(|draft| (draft.terms.recipient, draft.terms.amount)).collect();
+            spare.retain(|payment| terms.contains(&(payment.recipient, payment.amount)));
         }
         self.refuse_new_ids_for(&spare, all_rows, drafts, snapshot)?;
 
         let name = options.id.as_deref().map(str::trim).filter(|name| is_plain(name));
-        let chosen_among = named.is_none().then_some(earlier.files.len());
+        let count = snapshot.policy.header().ring.count;
+        let chosen_among = named.is_none().then_some((earlier.files.len(), count));
         let file = BatchFile {
             run,
             name: name.map_or_else(|| earlier.name_of(run), str::to_owned),
@@ -83,10 +92,10 @@ impl Agent {
         Ok((!rows.is_empty()).then_some(Run { file, is_continued, chosen_among, expected }))
     }
 
-    fn run_of_today(&self, file: Option<&str>, snapshot: &Snapshot) -> Result<Option<RunId>> {
+    fn recent_run_of(&self, file: Option<&str>, snapshot: &Snapshot) -> Result<Option<RunId>> {
         let files = self.journal.read(|records| records.batch_files())?;
         let last = files.iter().rfind(|last| file.is_some() && last.file.as_deref() == file);
-        Ok(last.filter(|last| snapshot.now() < last.at + WINDOW_SECONDS).map(|last| last.run))
+        Ok(last.filter(|last| snapshot.now() < last.at + UNFINISHED_SECONDS).map(|last| last.run))
     }
 
     /// Fails if a row that the run has paid seems to have been given an id of its own since.
@@ -120,7 +129,9 @@ impl Run {
     /// Notes the file before any of it is sent. Another like it may have been paid since it was checked.
     pub fn begin(&self, records: &Records, snapshot: &Snapshot) -> rusqlite::Result<Result<()>> {
         let (own, files) = (&self.file, records.batch_files()?);
-        let mut since = files.iter().skip(self.chosen_among.unwrap_or(files.len()));
+        let count = snapshot.policy.header().ring.count;
+        let (files_then, count_then) = self.chosen_among.unwrap_or((files.len(), count));
+        let mut since = files.iter().skip(files_then);
         let is_own = |other: &BatchFile| {
             (other.run, &other.file, &other.rows) == (own.run, &own.file, &own.rows)
         };
@@ -128,6 +139,15 @@ impl Run {
             since.find(|other| !is_own(other) && other.overlaps(own.file.as_deref(), &own.rows))
         {
             return Ok(Err(unclear(PARTLY, &other.name, other.at)));
+        }
+        let newest = snapshot.policy.read().ledger.iter().rev();
+        for entry in newest.take(count.saturating_sub(count_then) as usize) {
+            if let Some(other) = RunId::of_payment(&entry.id, &entry.recipient)
+                && other != own.run
+                && own.rows.binary_search(&hash(&entry.recipient, entry.amount)).is_ok()
+            {
+                return Ok(Err(unclear(PARTLY, &other.to_string(), entry.paid_at)));
+            }
         }
         let unchanged = self.require_unchanged(records, snapshot)?;
         if unchanged.is_ok()

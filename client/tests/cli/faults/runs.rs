@@ -8,6 +8,8 @@ use serde_json::json;
 
 const PAYROLL: &str = "recipient,amount\nada,1\nbob,2\n";
 const DAY: i64 = 86_400;
+/// Longer than a check stays fresh.
+const STALE: std::time::Duration = std::time::Duration::from_millis(1100);
 
 struct Staff {
     world: World,
@@ -257,8 +259,7 @@ fn a_yes_that_comes_after_another_machine_paid_other_rows_under_its_name_pays_no
     let mut first = world.machine.at_terminal("pay --batch first.csv --id may");
     first.sees("[y/N]");
     pay_from(&world.second_host(), "rows.csv", "recipient,amount\nada,2\n", "--id may").is("paid");
-    // Longer than a check stays fresh.
-    std::thread::sleep(std::time::Duration::from_millis(1100));
+    std::thread::sleep(STALE);
     first.answers("y").sees("RUN_UNCLEAR").exits(3);
     assert_eq!(world.received(), 2 * SOL);
 }
@@ -273,8 +274,30 @@ fn a_corrected_file_is_told_of_its_own_run_and_is_not_paid_again_under_new_ids()
         .pay(&format!("{PAYROLL}ada,0.5\n"), "")
         .refused("RUN_UNCLEAR")
         .has("run", first.text("run"));
-    let with_ids = "recipient,amount,id\nada,1.1,inv-1\nbob,1.9,inv-2\n";
+    let with_ids = "recipient,amount,id\nada,1,inv-1\nbob,1.9,inv-2\n";
+    staff.pay("recipient,amount,id\nbob,0.7,inv-9\n", "--dry-run").is("would_pay");
+    staff.world.cluster.skip(2 * DAY);
     staff.pay(with_ids, "").refused("ID_CONFLICT");
     assert_eq!(staff.tenths(), [20, 20]);
     staff.pay(with_ids, "--id june").is("paid");
+}
+
+#[test]
+fn a_file_name_that_is_used_for_everything_does_not_point_to_another_run() {
+    let staff = Staff::new("");
+    staff.pay(PAYROLL, "--id payroll").is("paid");
+    staff.pay("recipient,amount\nada,0.5\n", "--id vendor").is("paid");
+    staff.pay(PAYROLL, "").refused("RUN_UNCLEAR").has("run", "payroll");
+}
+
+#[test]
+fn a_yes_that_comes_after_another_machine_paid_its_rows_under_a_name_pays_nothing() {
+    let staff = Staff::new("");
+    staff.world.machine.write("rows.csv", PAYROLL);
+    let mut first = staff.world.machine.at_terminal("pay --batch rows.csv");
+    first.sees("[y/N]");
+    pay_from(&staff.world.second_host(), "rows.csv", PAYROLL, "--id june").is("paid");
+    std::thread::sleep(STALE);
+    first.answers("y").sees("RUN_UNCLEAR").exits(3);
+    assert_eq!(staff.tenths(), [10, 20]);
 }

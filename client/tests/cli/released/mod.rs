@@ -144,6 +144,7 @@ fn a_batch_run_is_not_paid_again_days_later_or_from_a_machine_with_no_journal() 
             "ada,0.015,\ngrace,0.02,\n",
             "ada,0.015,\ngrace,0.025,\n",
             "ada,0.01,inv-1\ngrace,0.02,\n",
+            "ada,0.01,inv-1\ngrace,0.02,inv-2\n",
         ] {
             pay(rows).refused("ID_CONFLICT");
         }
