@@ -15,6 +15,7 @@ pub(super) use row::{Checked, Paid, Row, State};
 use super::Receipt;
 use crate::home::Setup;
 use crate::{Error, Pubkey, Result};
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -39,6 +40,8 @@ impl Journal {
         let failed = |error| explain(path, &error);
         let mut connection = Connection::open(path).map_err(failed)?;
         connection.busy_timeout(LOCK_TIMEOUT).map_err(failed)?;
+        // Or SQLite plans a cached query afresh for each value bound, which is most of a large batch's time.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true).map_err(failed)?;
         // A signature must be on the disk, not just with the kernel, before it is sent.
         connection.pragma_update(None, "synchronous", "FULL").map_err(failed)?;
         match version(&connection).map_err(failed)? {
