@@ -76,6 +76,10 @@ fn like_requests_at_once_make_one_payment_and_the_others_can_say_that_they_are_m
     }
     let unnamed = json!({ "recipient": "ada", "amount": "0.05", "again": true });
     client.call("request_payment", unnamed).refused("NOT_UNDERSTOOD").hints("an id of its own");
+    for id in ["", " ", "null"] {
+        let placeholder = json!({ "recipient": "ada", "amount": "0.05", "id": id, "again": true });
+        client.call("request_payment", placeholder).hints("an id of its own");
+    }
     assert_eq!(world.received(), 3 * SOL / 20);
 }
 

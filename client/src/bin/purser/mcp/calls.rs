@@ -5,7 +5,7 @@ use super::tools::Tool;
 use futures::future::{join, join_all};
 use purser_client::amount::Amount;
 use purser_client::home::Home;
-use purser_client::intent::{Intent, PaymentObject, is_placeholder_id};
+use purser_client::intent::{Intent, PaymentObject};
 use purser_client::payment::{Agent, Ask, Options, Receipt, RecipientReport};
 use purser_client::{Error, ErrorKind, Result, secret};
 use rmcp::model::JsonObject;
@@ -128,11 +128,9 @@ impl Call {
 
     fn payment_asked_for(&self) -> Result<(Intent, bool)> {
         let mut arguments = self.exact_arguments()?;
-        // A model that has no id often gives an empty one.
-        if let Some(id) =
-            arguments.get_mut("id").filter(|id| id.as_str().is_some_and(is_placeholder_id))
-        {
-            *id = Value::Null;
+        // `from_json` drops placeholders and refuses an empty id, which from a model is one more of them.
+        if arguments["id"].as_str().is_some_and(|id| id.trim().is_empty()) {
+            arguments["id"] = Value::Null;
         }
         let again = arguments.as_object_mut().and_then(|fields| fields.remove("again"));
         let again: Option<bool> = serde_json::from_value(again.unwrap_or_default())
